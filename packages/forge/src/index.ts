@@ -1,0 +1,2 @@
+export { defuse } from './description/markdown.ts';
+export { describePullRequest } from './description/pull-request.ts';
