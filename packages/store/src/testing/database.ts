@@ -1,9 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
-import { get } from 'node:http';
-import { text } from 'node:stream/consumers';
 import pg from 'pg';
-import { inject } from 'vitest';
+import { askRun } from './ask-run.ts';
 
 /** The URL of a new, migrated database, which lasts until the run ends. */
 export function createTestDatabase(): Promise<string> {
@@ -27,10 +24,7 @@ export async function query(url: string, sql: string, values?: unknown[]) {
 }
 
 async function createDatabase(template: string): Promise<string> {
-  const [response] = await once(get({ socketPath: inject('clusterSocket'), agent: false }), 'response');
-  const clusterUrl = await text(response);
-  if (response.statusCode !== 200) throw new Error(clusterUrl);
-
+  const clusterUrl = await askRun('cluster');
   const name = `test_${randomUUID().replaceAll('-', '')}`;
   await query(clusterUrl, `CREATE DATABASE ${name} TEMPLATE ${template}`);
   return clusterUrl.replace(/postgres$/, name);
