@@ -1,0 +1,32 @@
+import { useEffect, useEffectEvent } from 'react';
+
+/** By `KeyboardEvent.key`, with `mod+` for Ctrl or Command. A key whose handler is `false` is left alone. */
+export type Keys = Record<string, (() => void) | false | undefined>;
+
+const TYPING = 'textarea, select, input:not([type=checkbox], [type=radio])';
+
+/** Page-wide shortcuts. They give way to typing, to an open dialog or menu, and to a focused control's own keys. */
+export function useKeys(keys: Keys) {
+  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
+    const { target, key } = event;
+    if (event.defaultPrevented || event.isComposing || event.altKey || !(target instanceof Element)) return;
+    if (target.closest('[role=dialog], [role=menu]')) return;
+
+    const modified = event.ctrlKey || event.metaKey;
+    if (!modified && target instanceof HTMLElement && target.matches(TYPING)) {
+      if (key === 'Escape') target.blur();
+      return;
+    }
+    if (!modified && key === 'Enter' && target.closest('a, button, summary')) return;
+
+    const handler = keys[modified ? `mod+${key}` : key];
+    if (!handler) return;
+    event.preventDefault();
+    handler();
+  });
+
+  useEffect(() => {
+    document.addEventListener('keydown', onKeyDown);
+    return () => document.removeEventListener('keydown', onKeyDown);
+  }, []);
+}
