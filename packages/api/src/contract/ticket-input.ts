@@ -1,0 +1,70 @@
+import { laneSchema, usdSchema } from '@capstan/core';
+import { z } from 'zod';
+
+export const TICKET_LIMITS = {
+  titleCharacters: 300,
+  bodyCharacters: 64_000,
+  images: 8,
+  imageBytes: 3_750_000,
+  hiddenTests: 50,
+  hiddenTestCharacters: 200_000,
+  requestBytes: 24 * 2 ** 20,
+};
+
+export const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'] as const;
+
+const image = z.strictObject({
+  name: z.string().trim().min(1).max(200),
+  mediaType: z.enum(IMAGE_TYPES, 'An image must be PNG, JPEG, GIF or WebP'),
+  base64: z
+    .base64()
+    .max((TICKET_LIMITS.imageBytes / 3) * 4, 'An image can be at most 3.75 MB. Crop it or scale it down'),
+});
+
+const staysInside = (path: string) => path.split('/').every((part) => !/^(\.{0,2}|\.git)$/i.test(part));
+
+const hiddenTest = z.strictObject({
+  path: z
+    .string()
+    .trim()
+    .max(500)
+    .overwrite((path) => path.replaceAll('\\', '/').replace(/^\.\//, ''))
+    .refine(staysInside, 'Expected a path inside the repository, such as test/limits.test.js'),
+  content: z.string().min(1, 'The file is empty').max(TICKET_LIMITS.hiddenTestCharacters),
+});
+
+/** What git allows in a branch's name, less a leading dash. */
+const FAULTY_BRANCH = /^[-/.]|[/.]$|\.lock(\/|$)|\.\.|\/[/.]|@\{|^@$|[\s~^:?*[\\\p{Cc}]/u;
+
+export const prioritySchema = z.number().int().min(0).max(3).describe('0 is urgent and 3 is low');
+
+export const ticketFields = z.strictObject({
+  title: z
+    .string('Give the ticket a title that says what to do')
+    .trim()
+    .min(1, 'Give the ticket a title that says what to do')
+    .max(TICKET_LIMITS.titleCharacters, 'A title can have at most 300 characters. Put the rest in the body'),
+  body: z
+    .string()
+    .max(
+      TICKET_LIMITS.bodyCharacters,
+      'A body can have at most 64,000 characters, since every turn pays to read it. Shorten it or split the ticket',
+    ),
+  labels: z
+    .array(z.string().trim().min(1).max(100))
+    .max(30)
+    .overwrite((labels) => [...new Set(labels)]),
+  priority: prioritySchema,
+  budgetUsd: usdSchema.nullable().describe("Null for the repository's"),
+  lane: laneSchema.nullable().describe("Null for the repository's"),
+  baseBranch: z
+    .string()
+    .trim()
+    .min(1)
+    .max(250)
+    .refine((name) => !FAULTY_BRANCH.test(name), 'That is not a valid name for a git branch')
+    .nullable()
+    .describe('Null for the default branch'),
+  images: z.array(image).max(TICKET_LIMITS.images),
+  hiddenTests: z.array(hiddenTest).max(TICKET_LIMITS.hiddenTests),
+});
