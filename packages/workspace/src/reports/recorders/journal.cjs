@@ -1,0 +1,26 @@
+const { appendFileSync } = require('node:fs');
+const { join } = require('node:path');
+const { inspect } = require('node:util');
+
+const path = join(__dirname, 'results', `${Date.now()}-${process.pid}.jsonl`);
+
+/** Synchronous, so that the journal survives a process that is killed. */
+exports.note = (entry) => appendFileSync(path, `${JSON.stringify(entry)}\n`);
+
+const show = (value) => (typeof value === 'string' ? value : inspect(value, { depth: 6 }));
+
+exports.explain = (error) => {
+  if (typeof error?.message !== 'string') return show(error);
+  const stack = String(error.stack ?? '');
+  const frames = stack.search(/^\s+at /m);
+  const head = frames < 0 ? stack : stack.slice(0, frames);
+  const compared = error.expected !== undefined && error.operator !== '==' && error.expected !== error.actual;
+  return [
+    head.includes(error.message) ? head.trimEnd() : `${error.name}: ${error.message}`,
+    compared && (error.diff ?? `Expected: ${show(error.expected)}\nActual: ${show(error.actual)}`),
+    frames >= 0 && stack.slice(frames),
+    error.cause?.message && `Caused by: ${error.cause.message}`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+};

@@ -1,0 +1,33 @@
+import { createRequire } from 'node:module';
+
+const { explain, note } = createRequire(import.meta.url)('./journal.cjs');
+const OUTCOMES = { pass: 'passed', fail: 'failed' };
+
+function record(task, file, titles) {
+  const errors = task.result?.errors ?? [];
+  if (!task.tasks || errors.length > 0) {
+    const outcome = OUTCOMES[task.result?.state] ?? 'skipped';
+    note({ event: 'test', file, title: titles.join(' > '), outcome, message: errors.map(explain).join('\n') });
+  }
+  for (const child of task.tasks ?? []) record(child, file, [...titles, child.name]);
+}
+
+export default class Recorder {
+  ended = false;
+
+  onInit() {
+    note({ event: 'started' });
+  }
+
+  onTestRunEnd(modules) {
+    this.onFinished(modules.map(({ task }) => task));
+  }
+
+  /** Vitest 2 calls only this, 4 only the other, and 3 both. */
+  onFinished(files = []) {
+    if (this.ended) return;
+    this.ended = true;
+    for (const file of files) record(file, file.filepath, []);
+    note({ event: 'ended' });
+  }
+}
