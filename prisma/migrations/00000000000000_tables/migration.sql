@@ -2,6 +2,124 @@
 CREATE SCHEMA IF NOT EXISTS "public";
 
 -- CreateTable
+CREATE TABLE "calls" (
+    "id" SERIAL NOT NULL,
+    "stepId" INTEGER NOT NULL,
+    "lease" INTEGER NOT NULL,
+    "ticketId" INTEGER,
+    "repositoryId" INTEGER,
+    "experimentId" INTEGER,
+    "book" TEXT NOT NULL,
+    "role" TEXT NOT NULL,
+    "phase" TEXT NOT NULL,
+    "round" INTEGER NOT NULL,
+    "lens" TEXT,
+    "model" TEXT NOT NULL,
+    "priceId" TEXT NOT NULL,
+    "status" TEXT NOT NULL DEFAULT 'held',
+    "maxTokens" INTEGER NOT NULL,
+    "holdUsd" DECIMAL(20,12) NOT NULL,
+    "costUsd" DECIMAL(20,12) NOT NULL DEFAULT 0,
+    "cacheSavedUsd" DECIMAL(20,12) NOT NULL DEFAULT 0,
+    "inputTokens" INTEGER NOT NULL DEFAULT 0,
+    "cacheReadTokens" INTEGER NOT NULL DEFAULT 0,
+    "cacheWrite5mTokens" INTEGER NOT NULL DEFAULT 0,
+    "cacheWrite1hTokens" INTEGER NOT NULL DEFAULT 0,
+    "outputTokens" INTEGER NOT NULL DEFAULT 0,
+    "at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "settledAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "calls_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "prices" (
+    "id" TEXT NOT NULL,
+    "price" JSONB NOT NULL,
+
+    CONSTRAINT "prices_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "price_overrides" (
+    "model" TEXT NOT NULL,
+    "price" JSONB NOT NULL,
+
+    CONSTRAINT "price_overrides_pkey" PRIMARY KEY ("model")
+);
+
+-- CreateTable
+CREATE TABLE "experiment_budgets" (
+    "experimentId" INTEGER NOT NULL,
+    "demo" BOOLEAN NOT NULL DEFAULT false,
+    "budgetUsd" DECIMAL(20,12) NOT NULL,
+    "spentUsd" DECIMAL(20,12) NOT NULL DEFAULT 0,
+    "heldUsd" DECIMAL(20,12) NOT NULL DEFAULT 0,
+
+    CONSTRAINT "experiment_budgets_pkey" PRIMARY KEY ("experimentId")
+);
+
+-- CreateTable
+CREATE TABLE "month_balances" (
+    "month" TEXT NOT NULL,
+    "repositoryId" INTEGER NOT NULL,
+    "spentUsd" DECIMAL(20,12) NOT NULL DEFAULT 0,
+    "heldUsd" DECIMAL(20,12) NOT NULL DEFAULT 0,
+
+    CONSTRAINT "month_balances_pkey" PRIMARY KEY ("month","repositoryId")
+);
+
+-- CreateTable
+CREATE TABLE "budget_warnings" (
+    "month" TEXT NOT NULL,
+    "repositoryId" INTEGER NOT NULL,
+
+    CONSTRAINT "budget_warnings_pkey" PRIMARY KEY ("month","repositoryId")
+);
+
+-- CreateTable
+CREATE TABLE "hold_waiters" (
+    "id" SERIAL NOT NULL,
+    "budget" TEXT NOT NULL,
+    "amountUsd" DECIMAL(20,12) NOT NULL,
+    "until" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "hold_waiters_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "spend_totals" (
+    "month" TEXT NOT NULL,
+    "book" TEXT NOT NULL,
+    "dimension" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "calls" INTEGER NOT NULL,
+    "measuredUsd" DECIMAL(20,12) NOT NULL,
+    "estimatedUsd" DECIMAL(20,12) NOT NULL,
+    "cacheSavedUsd" DECIMAL(20,12) NOT NULL,
+
+    CONSTRAINT "spend_totals_pkey" PRIMARY KEY ("month","book","dimension","key")
+);
+
+-- CreateTable
+CREATE TABLE "step_spend" (
+    "stepId" INTEGER NOT NULL,
+    "day" TEXT NOT NULL,
+    "model" TEXT NOT NULL,
+    "month" TEXT NOT NULL,
+    "book" TEXT NOT NULL,
+    "ticketId" INTEGER NOT NULL,
+    "phase" TEXT NOT NULL,
+    "role" TEXT NOT NULL,
+    "round" INTEGER NOT NULL,
+    "measuredUsd" DECIMAL(20,12) NOT NULL,
+    "estimatedUsd" DECIMAL(20,12) NOT NULL,
+    "cacheSavedUsd" DECIMAL(20,12) NOT NULL,
+
+    CONSTRAINT "step_spend_pkey" PRIMARY KEY ("stepId","day","model","phase","role","round")
+);
+
+-- CreateTable
 CREATE TABLE "installation" (
     "id" INTEGER NOT NULL DEFAULT 1,
     "settings" JSONB NOT NULL DEFAULT '{}',
@@ -218,6 +336,15 @@ CREATE TABLE "workers" (
 );
 
 -- CreateIndex
+CREATE INDEX "calls_ticketId_id_idx" ON "calls"("ticketId", "id");
+
+-- CreateIndex
+CREATE INDEX "calls_at_id_idx" ON "calls"("at", "id");
+
+-- CreateIndex
+CREATE INDEX "step_spend_month_book_idx" ON "step_spend"("month", "book");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "repositories_address_key" ON "repositories"("address");
 
 -- CreateIndex
@@ -261,6 +388,9 @@ CREATE INDEX "transcript_entries_stepId_id_idx" ON "transcript_entries"("stepId"
 
 -- CreateIndex
 CREATE INDEX "transcript_entries_at_idx" ON "transcript_entries" USING BRIN ("at");
+
+-- AddForeignKey
+ALTER TABLE "calls" ADD CONSTRAINT "calls_priceId_fkey" FOREIGN KEY ("priceId") REFERENCES "prices"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "tickets" ADD CONSTRAINT "tickets_repositoryId_fkey" FOREIGN KEY ("repositoryId") REFERENCES "repositories"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
