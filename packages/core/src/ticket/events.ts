@@ -1,5 +1,5 @@
 import type { GateFailure, GateReport } from '../evidence.ts';
-import type { Finding, Ruling, Verdict } from '../findings.ts';
+import type { Ruling, Verdict, VerdictFinding } from '../findings.ts';
 import type { Subject } from '../roles.ts';
 import type { Design, FindingResponse } from '../submissions.ts';
 import type { Action, Escalation, Stop } from './escalation.ts';
@@ -62,7 +62,7 @@ export type TicketEvent =
   | { type: 'published'; pullRequest: PullRequest }
   | { type: 'branch_moved' }
   | { type: 'changes_requested'; request: ChangeRequest }
-  | { type: 'rework_started'; round: number; findings: Finding[] }
+  | { type: 'rework_started'; round: number; findings: VerdictFinding[] }
   | { type: 'branch_updated'; baseCommit: string; parents: string[]; change: Change; conflicts: GateFailure[] };
 
 export type EventOf<T extends TicketEvent['type']> = Extract<TicketEvent, { type: T }>;

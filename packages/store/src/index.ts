@@ -1,0 +1,12 @@
+export * from './repositories.ts';
+export * from './secrets.ts';
+export * from './signals.ts';
+export * from './steps/leases.ts';
+export * from './steps/records.ts';
+export * from './steps/workers.ts';
+export * from './store.ts';
+export { admitTickets } from './tickets/admit.ts';
+export { applyCommand, type Applied } from './tickets/apply.ts';
+export { createTickets, type NewAttachment, type NewTicket } from './tickets/create.ts';
+export * from './tickets/resolve.ts';
+export * from './tickets/work.ts';

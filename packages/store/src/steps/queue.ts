@@ -1,0 +1,59 @@
+import { createPostgresBackend, Queue, Worker } from 'bullmq';
+import pg from 'pg';
+import type { Store } from '../store.ts';
+
+const NAME = 'steps';
+const WAKE_AGAIN_SECONDS = 5;
+
+/** A step's row is the truth. A job only wakes a worker, so a lost or repeated one does no harm. */
+export interface StepQueue {
+  wake(stepIds: number[]): Promise<void>;
+  /** Wakes workers for every step that is due and unclaimed. */
+  wakeDue(): Promise<void>;
+  /** Starts the steps that were held back to read what another step writes to the prompt cache. */
+  wakeFollowers(ticketId: number): Promise<void>;
+  /** Takes no more jobs. */
+  pause(): Promise<void>;
+  close(): Promise<void>;
+}
+
+export interface StepConsumer {
+  concurrency: number;
+  take: (stepId: number) => Promise<void>;
+  onError: (error: Error) => void;
+}
+
+export function openStepQueue(store: Store, { concurrency, take, onError }: StepConsumer): StepQueue {
+  const connection = new pg.Pool({ connectionString: store.databaseUrl, max: 5, options: '-c search_path=bullmq' });
+  const defaultJobOptions = { removeOnComplete: true, removeOnFail: true };
+  const queue = new Queue(NAME, { connection, defaultJobOptions }, createPostgresBackend);
+  const worker = new Worker(NAME, (job) => take(Number(job.data)), { connection, concurrency }, createPostgresBackend);
+  connection.on('error', onError);
+  queue.on('error', onError);
+  worker.on('error', onError);
+
+  const wake = async (stepIds: number[]) => {
+    if (stepIds.length > 0) await queue.addBulk(stepIds.map((data) => ({ name: 'step', data })));
+  };
+  const wakeRows = (rows: { id: number }[]) => wake(rows.map(({ id }) => id).sort((a, b) => a - b));
+  return {
+    wake,
+    wakeDue: async () =>
+      wakeRows(
+        await store.db.$queryRaw`
+        UPDATE steps SET "runAt" = now() + make_interval(secs => ${WAKE_AGAIN_SECONDS})
+        WHERE id IN (SELECT id FROM steps WHERE status = 'queued' AND "runAt" <= now() FOR UPDATE SKIP LOCKED)
+        RETURNING id`,
+      ),
+    wakeFollowers: async (ticketId) =>
+      wakeRows(
+        await store.db
+          .$queryRaw`SELECT id FROM steps WHERE "ticketId" = ${ticketId} AND status = 'queued' AND lease = 0`,
+      ),
+    pause: () => worker.pause(true),
+    async close() {
+      await Promise.all([worker.close(true), queue.close()]);
+      await connection.end();
+    },
+  };
+}
