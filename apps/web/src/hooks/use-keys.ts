@@ -1,7 +1,19 @@
 import { useEffect, useEffectEvent } from 'react';
 
-/** By `KeyboardEvent.key`, with `mod+` for Ctrl or Command. A key whose handler is `false` is left alone. */
+/** By `KeyboardEvent.key`, with `mod+` for Ctrl or Command, or `g ` for the key after G. A key whose handler is `false` is left alone. */
 export type Keys = Record<string, (() => void) | false | undefined>;
+
+const SEQUENCE_MS = 1500;
+
+/** Every hook on a page must agree on whether a key came after G. */
+let lastKey: KeyboardEvent | undefined;
+let keyBefore: KeyboardEvent | undefined;
+
+function nameOf(event: KeyboardEvent): string {
+  if (event !== lastKey) [keyBefore, lastKey] = [lastKey, event];
+  if (event.ctrlKey || event.metaKey) return `mod+${event.key}`;
+  return keyBefore?.key === 'g' && event.timeStamp - keyBefore.timeStamp < SEQUENCE_MS ? `g ${event.key}` : event.key;
+}
 
 const TYPING = 'textarea, select, input:not([type=checkbox], [type=radio])';
 
@@ -19,7 +31,7 @@ export function useKeys(keys: Keys) {
     }
     if (!modified && key === 'Enter' && target.closest('a, button, summary')) return;
 
-    const handler = keys[modified ? `mod+${key}` : key];
+    const handler = keys[nameOf(event)];
     if (!handler) return;
     event.preventDefault();
     handler();

@@ -1,6 +1,7 @@
 'use client';
 
-import { MutationCache, QueryClient, QueryClientProvider } from '@tanstack/react-query';
+import { ApiError } from '@capstan/api/client';
+import { MutationCache, QueryCache, QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { toast, Toasts } from '@/ui/toast';
 
@@ -11,6 +12,13 @@ function createQueryClient() {
       queries: { retry: false, staleTime: 2000, networkMode: 'always' },
       mutations: { networkMode: 'always' },
     },
+    queryCache: new QueryCache({
+      onError: (error) => {
+        if (!(error instanceof ApiError) || error.status !== 401) return;
+        const here = location.pathname + location.search;
+        location.replace(here === '/' ? '/sign-in' : `/sign-in?next=${encodeURIComponent(here)}`);
+      },
+    }),
     mutationCache: new MutationCache({
       onError: (error, _variables, _result, mutation) => {
         if (!mutation.meta?.showsError) toast.error(error.message);

@@ -1,4 +1,5 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
 import { Button } from './button';
 
 interface PagerProps {
@@ -20,5 +21,29 @@ export function Pager({ onPrevious, onNext }: PagerProps) {
         <ChevronRight />
       </Button>
     </div>
+  );
+}
+
+const PAGE_SIZE = 25;
+
+/** Pages a list that arrived whole, as part of something else. */
+export function Paged<Item>({
+  items,
+  children,
+}: {
+  items: Item[];
+  children: (item: Item, index: number) => ReactNode;
+}) {
+  const [chosen, setStart] = useState(0);
+  const start = chosen < items.length ? chosen : 0;
+  const end = start + PAGE_SIZE;
+  return (
+    <>
+      {items.slice(start, end).map((item, i) => children(item, start + i))}
+      <Pager
+        onPrevious={start > 0 && (() => setStart(start - PAGE_SIZE))}
+        onNext={end < items.length && (() => setStart(end))}
+      />
+    </>
   );
 }

@@ -1,0 +1,47 @@
+'use client';
+
+import { acceptInvitation, readInvitation } from '@capstan/api/contract/session';
+import { useMutation } from '@tanstack/react-query';
+import { api, useRead } from '@/api/client';
+import { useUrlState } from '@/hooks/use-url-state';
+import { Doorway } from '@/sign-in/doorway';
+import { Button } from '@/ui/button';
+import { Field, Input } from '@/ui/field';
+import { Form, FormError } from '@/ui/form';
+import { Loaded } from '@/ui/states';
+
+export default function InvitationPage() {
+  const [{ token }] = useUrlState({ token: 'missing' });
+  const invitation = useRead(['people'], readInvitation, { params: { token } });
+  const accepting = useMutation({
+    mutationFn: (body: { name: string; password: string }) => api(acceptInvitation, { params: { token }, body }),
+    onSuccess: () => location.replace('/'),
+    meta: { showsError: true },
+  });
+  return (
+    <Doorway title="Join Capstan">
+      <Loaded query={invitation}>
+        {({ email, roles, invitedBy }) => (
+          <Form onSubmit={({ text }) => accepting.mutate({ name: text('name'), password: text('password') })}>
+            <p className="text-muted">
+              {invitedBy} invited you as {new Intl.ListFormat('en').format(roles)}.
+            </p>
+            <Field label="Email">
+              <Input value={email} autoComplete="username" readOnly />
+            </Field>
+            <Field label="Name">
+              <Input name="name" autoComplete="name" required autoFocus />
+            </Field>
+            <Field label="Password" hint="At least 10 characters.">
+              <Input name="password" type="password" autoComplete="new-password" required minLength={10} />
+            </Field>
+            <FormError error={accepting.error} />
+            <Button type="submit" variant="primary" className="h-8" busy={accepting.isPending}>
+              Join
+            </Button>
+          </Form>
+        )}
+      </Loaded>
+    </Doorway>
+  );
+}
