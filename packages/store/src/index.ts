@@ -1,3 +1,4 @@
+export * from './provider-keys.ts';
 export * from './repositories.ts';
 export * from './secrets.ts';
 export * from './signals.ts';

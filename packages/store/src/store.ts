@@ -34,6 +34,8 @@ export async function openStore(databaseUrl: string, { encryptionKey }: { encryp
     signals: listener.signals,
     databaseUrl,
     secretsKey: Buffer.from(hkdfSync('sha256', encryptionKey, '', 'capstan secrets', 32)),
-    close: async () => void (await Promise.all([listener.stop(), db.$disconnect()])),
+    async close() {
+      await Promise.all([listener.stop(), db.$disconnect()]);
+    },
   };
 }

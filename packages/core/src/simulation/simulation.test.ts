@@ -19,7 +19,7 @@ test('10,000 hostile tickets each end or wait within their caps', () => {
   });
   expect(breaches.slice(0, 10)).toEqual([]);
   expect(reasons.size).toBe(13);
-  expect([...statuses].sort()).toEqual(['cancelled', 'closed', 'merged', 'pr_open', 'waiting']);
+  expect(statuses).toEqual(new Set(['cancelled', 'closed', 'merged', 'pr_open', 'waiting']));
 });
 
 test('the simulation catches a streak cap that is waived while there is a blocker', () => {

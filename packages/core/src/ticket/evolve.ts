@@ -41,7 +41,15 @@ function changesFrom(event: TicketEvent, state: TicketState): Patch {
 
     case 'prepared': {
       const { settings, sources, base } = event;
-      return { phase: 'plan', settings, sources, base, limits: limitsOf(settings), parents: [base.commit] };
+      return {
+        phase: 'plan',
+        settings,
+        sources,
+        base,
+        limits: limitsOf(settings),
+        parents: [base.commit],
+        origin: base.commit,
+      };
     }
     case 'plan_submitted': {
       const next = event.lane === 'full' ? 'design' : afterDesign(state);
@@ -85,13 +93,8 @@ function changesFrom(event: TicketEvent, state: TicketState): Patch {
 
     case 'published': {
       const { pullRequest } = event;
-      return {
-        status: 'pr_open',
-        phase: 'follow',
-        pullRequest,
-        parents: [pullRequest.commit],
-        head: pullRequest.commit,
-      };
+      const { commit } = pullRequest;
+      return { status: 'pr_open', phase: 'follow', pullRequest, parents: [commit], origin: commit, head: commit };
     }
     case 'branch_moved':
       return { phase: 'update' };
@@ -224,6 +227,7 @@ function branchUpdated(
     phase: conflicts.length > 0 || state.codeLoop.blockers.length > 0 ? 'code' : 'gates',
     base: state.base && { ...state.base, commit: baseCommit },
     parents,
+    origin: change.commit,
     head: change.commit,
     attempt: { change, summary: state.attempt?.summary ?? '', gates: null },
     failures: conflicts,

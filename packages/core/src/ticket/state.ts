@@ -105,6 +105,8 @@ export interface TicketState {
   designStreak: number;
 
   parents: string[];
+  /** Where the first coder and every candidate starts: the base, or the pull request's branch. */
+  origin: string | null;
   /** Where the next coder starts: the last attempt, or a turn's unfinished work. */
   head: string | null;
   attempt: Attempt | null;
@@ -162,6 +164,7 @@ export const NEW_TICKET: TicketState = {
   designLoop: NEW_LOOP,
   designStreak: 0,
   parents: [],
+  origin: null,
   head: null,
   attempt: null,
   candidates: {},

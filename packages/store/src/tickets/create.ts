@@ -45,8 +45,9 @@ export async function insertTickets(tx: Db, tickets: NewTicket[], actor: string)
   const layers = await layersByRepository(tx, tickets);
   const reserved = await tx.$queryRaw<{ id: number }[]>`
     SELECT nextval(pg_get_serial_sequence('tickets', 'id'))::int AS id FROM generate_series(1, ${tickets.length}::int)`;
-  const rows = tickets.map(({ attachments: _, ...ticket }, i) => ({
+  const rows = tickets.map((ticket, i) => ({
     ...ticket,
+    attachments: undefined,
     id: reserved[i]?.id,
     budgetUsd: resolveSettings({ ...layers.get(ticket.repositoryId), ticket: ticket.settings }).settings.budget,
   }));
