@@ -22,13 +22,7 @@ export async function openStore(databaseUrl: string, { encryptionKey }: { encryp
     options: '-c TimeZone=UTC -c idle_in_transaction_session_timeout=10000',
   });
   const db = new PrismaClient({ adapter, transactionOptions: { maxWait: 60_000, timeout: 120_000 } });
-  const [listener] = await Promise.all([
-    listenForSignals(databaseUrl),
-    db.installation.createMany({
-      data: [{ timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone }],
-      skipDuplicates: true,
-    }),
-  ]);
+  const [listener] = await Promise.all([listenForSignals(databaseUrl), ensureInstallation(db)]);
   return {
     db,
     signals: listener.signals,
@@ -38,4 +32,14 @@ export async function openStore(databaseUrl: string, { encryptionKey }: { encryp
       await Promise.all([listener.stop(), db.$disconnect()]);
     },
   };
+}
+
+/** It starts in this machine's time zone, if Postgres knows that name. */
+async function ensureInstallation(db: Db): Promise<void> {
+  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+  await db.$executeRaw`
+    INSERT INTO installation ("timeZone")
+    SELECT coalesce((SELECT name FROM pg_timezone_names WHERE name = ${timeZone}), 'UTC')
+    WHERE NOT EXISTS (SELECT FROM installation)
+    ON CONFLICT DO NOTHING`;
 }

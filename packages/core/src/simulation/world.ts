@@ -86,12 +86,7 @@ export class SimulatedTicket {
   tick(behaviour: Behaviour, index = 0): boolean {
     const [step] = this.steps.splice(index, 1);
     if (!step) return this.send({ type: 'start' }).kind === 'accepted';
-    const outcome = behaviour[step.kind]?.(step as never, this.state) ?? {};
-    const command: Command =
-      'fails' in outcome
-        ? { type: 'fail_step', step, failure: outcome.fails }
-        : { type: 'finish_step', step: { ...step, result: { ...this.wellDone(step), ...outcome } } as FinishedStep };
-    const decision = this.send(command);
+    const decision = this.send(commandFor(step, this.state, behaviour, this.settings));
     if (decision.kind === 'refused')
       throw new Error(`The rules refused the result of their own step: ${decision.message}`);
     return true;
@@ -102,32 +97,42 @@ export class SimulatedTicket {
     for (let steps = 0; steps < mostSteps && this.tick(behaviour); steps++);
     return this;
   }
+}
 
-  private wellDone({ kind }: Step): StepResults[StepKind] {
-    const commit = `commit-${this.events.length}`;
-    const design = { document: 'Change the cart.', readSet: [], kind: 'behaviour' as const };
-    const results: { [K in StepKind]: () => StepResults[K] } = {
-      prepare: () => ({
-        ...resolveSettings({ ticket: this.settings }),
-        base: { branch: 'main', commit: 'base', trust: 'trusted', counts: null, failing: [], durationMs: 1 },
-      }),
-      plan: () => ({ ...design, changes: { sourceFiles: 3, protected: false } }),
-      design: () => design,
-      review: () => ({ findings: [], unseen: [] }),
-      code: () => ({ summary: 'Changed the cart.', change: changeOf(commit) }),
-      checker: () => ({
-        outcome: {
-          kind: 'usable',
-          summary: 'Tests.',
-          sameFamily: true,
-          tests: { commit, files: ['a.test.js'], command: 'test' },
-        },
-      }),
-      gates: () => ({ commit, report: reportOf() }),
-      verify: () => ({ report: null, hidden: null }),
-      publish: () => ({ pullRequest: { url: null, number: null, commit } }),
-      update: () => ({ baseCommit: 'base', parents: [commit], change: changeOf(commit), conflicts: [] }),
-    };
-    return results[kind]();
-  }
+/** What a worker would send for this step. */
+export function commandFor(step: Step, state: TicketState, behaviour: Behaviour, settings: SettingsLayer): Command {
+  const outcome = behaviour[step.kind]?.(step as never, state) ?? {};
+  if ('fails' in outcome) return { type: 'fail_step', step, failure: outcome.fails };
+  return {
+    type: 'finish_step',
+    step: { ...step, result: { ...wellDone(step, state, settings), ...outcome } } as FinishedStep,
+  };
+}
+
+function wellDone({ kind }: Step, state: TicketState, settings: SettingsLayer): StepResults[StepKind] {
+  const commit = `commit-${state.authorTurns}`;
+  const design = { document: 'Change the cart.', readSet: [], kind: 'behaviour' as const };
+  const results: { [K in StepKind]: () => StepResults[K] } = {
+    prepare: () => ({
+      ...resolveSettings({ ticket: settings }),
+      base: { branch: 'main', commit: 'base', trust: 'trusted', counts: null, failing: [], durationMs: 1 },
+    }),
+    plan: () => ({ ...design, changes: { sourceFiles: 3, protected: false } }),
+    design: () => design,
+    review: () => ({ findings: [], unseen: [] }),
+    code: () => ({ summary: 'Changed the cart.', change: changeOf(commit) }),
+    checker: () => ({
+      outcome: {
+        kind: 'usable',
+        summary: 'Tests.',
+        sameFamily: true,
+        tests: { commit, files: ['a.test.js'], command: 'test' },
+      },
+    }),
+    gates: () => ({ commit, report: reportOf() }),
+    verify: () => ({ report: null, hidden: null }),
+    publish: () => ({ pullRequest: { url: null, number: null, commit } }),
+    update: () => ({ baseCommit: 'base', parents: [commit], change: changeOf(commit), conflicts: [] }),
+  };
+  return results[kind]();
 }

@@ -68,7 +68,9 @@ function person({ chance, pick, below }, { status, escalation, paused }) {
       source: pick(['ci', 'review', 'conflict']),
       findings: chance(0.7) ? [blocker('Rename it')] : [],
     };
-    return chance(0.6) ? { type: 'request_changes', request } : { type: pick(['mark_merged', 'mark_closed']) };
+    return chance(0.6)
+      ? { type: 'request_changes', requests: [request] }
+      : { type: pick(['mark_merged', 'mark_closed']) };
   }
   const { action } = chance(0.05) ? escalation.actions.at(-1) : pick(escalation.actions.slice(0, -1));
   const rulings = escalation.findings

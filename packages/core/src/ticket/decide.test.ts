@@ -192,7 +192,7 @@ describe('an open pull request', () => {
     const ticket = new SimulatedTicket().run();
     const before = path(ticket).length;
     for (const _ of [1, 2]) {
-      ticket.send({ type: 'request_changes', request });
+      ticket.send({ type: 'request_changes', requests: [request] });
       ticket.run();
     }
     expect(path(ticket).slice(before).join(' ')).toBe('update code gates review review verify publish');
@@ -201,7 +201,7 @@ describe('an open pull request', () => {
   test('needs no model for a base that merges cleanly', () => {
     const ticket = new SimulatedTicket().run();
     const before = path(ticket).length;
-    ticket.send({ type: 'request_changes', request: { key: 'conflict-1', source: 'conflict', findings: [] } });
+    ticket.send({ type: 'request_changes', requests: [{ key: 'conflict-1', source: 'conflict', findings: [] }] });
     expect(path(ticket.run()).slice(before).join(' ')).toBe('update gates verify publish');
   });
 });

@@ -24,7 +24,7 @@ export type Command =
   | { type: 'finish_step'; step: FinishedStep }
   /** `unfinished` is a commit of what a coder had done so far. */
   | { type: 'fail_step'; step: Step; failure: StepFailure; unfinished?: string }
-  | { type: 'request_changes'; request: ChangeRequest }
+  | { type: 'request_changes'; requests: ChangeRequest[] }
   | { type: 'mark_merged' }
   | { type: 'mark_closed' };
 
@@ -91,9 +91,9 @@ function react(state: TicketState, command: Command): TicketEvent[] | Refusal {
         : conflict('That step is not under way.');
     case 'request_changes':
       if (!state.pullRequest) return conflict('The ticket has no pull request yet.');
-      return state.requestKeys.includes(command.request.key)
-        ? []
-        : [{ type: 'changes_requested', request: command.request }];
+      return command.requests
+        .filter(({ key }) => !state.requestKeys.includes(key))
+        .map((request) => ({ type: 'changes_requested', request }));
     case 'mark_merged':
       return state.pullRequest ? [{ type: 'ticket_merged' }] : notNow;
     case 'mark_closed':

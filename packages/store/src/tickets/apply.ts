@@ -11,6 +11,7 @@ import {
   type TicketState,
 } from '@capstan/core';
 import { toJson } from '../json.ts';
+import { enqueueNotification } from '../notifications/outbox.ts';
 import { signal, type Signal } from '../signals.ts';
 import type { Db, Store } from '../store.ts';
 import { projectEscalations } from './project-escalations.ts';
@@ -69,6 +70,9 @@ export async function applyLocked(tx: Db, ticket: LockedTicket, command: Command
   await tx.event.createMany({ data: eventRows(ticket, transitions, cause) });
   await projectRounds(tx, ticket.id, transitions);
   const escalationId = await projectEscalations(tx, ticket, transitions, cause.actor);
+  const published = events.find((event) => event.type === 'published');
+  if (published)
+    await enqueueNotification(tx, { kind: 'pull_request', ticketId: ticket.id, url: published.pullRequest.url });
   const cancelled = hasEnded(state.status) ? await cancelSteps(tx, ticket.id) : [];
   const stepIds = await recordSteps(tx, ticket.id, events);
   await tx.ticket.update({

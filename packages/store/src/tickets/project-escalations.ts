@@ -1,5 +1,6 @@
 import type { Escalation, Resolved, Ruling } from '@capstan/core';
 import { toJson } from '../json.ts';
+import { enqueueNotification } from '../notifications/outbox.ts';
 import { signal } from '../signals.ts';
 import type { Db } from '../store.ts';
 import type { LockedTicket, Transition } from './apply.ts';
@@ -27,6 +28,7 @@ async function park(tx: Db, ticketId: number, item: Escalation): Promise<number>
     VALUES (${item.reason}, ${JSON.stringify(item)}::jsonb, ARRAY[${ticketId}::int], ${item.shared ?? null})
     ON CONFLICT ("sharedKey") DO UPDATE SET "ticketIds" = array_append(array_remove(escalations."ticketIds", ${ticketId}::int), ${ticketId}::int)
     RETURNING id`;
+  await enqueueNotification(tx, { kind: 'escalation', escalationId: id });
   await signal(tx, ['escalation', id]);
   return id;
 }
