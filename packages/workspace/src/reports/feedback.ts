@@ -43,7 +43,14 @@ export async function explainFailures(
     };
   });
   const more = failed.length - NAMED;
-  const rest = { gate, name: `${more} more failing tests`, isTest: false, location: null, detail: '', emptySignal: false };
+  const rest = {
+    gate,
+    name: `${more} more failing tests`,
+    isTest: false,
+    location: null,
+    detail: '',
+    emptySignal: false,
+  };
   return [...(await Promise.all(failures)), ...(more > 0 ? [rest] : [])];
 }
 

@@ -22,7 +22,9 @@ export function readGoOutput(output: string): Report | null {
     } else if (name) {
       packages += 1;
       // A test with no verdict was running when its process ended.
-      const own = [...open].map(([test, seen]) => resultOf(name, test, seen.outcome ?? 'failed', seen.lines.join('\n')));
+      const own = [...open].map(([test, seen]) =>
+        resultOf(name, test, seen.outcome ?? 'failed', seen.lines.join('\n')),
+      );
       const failed = own.filter(({ outcome }) => outcome === 'failed');
       if (status === 'FAIL' && failed.length === 0) tests.push(resultOf(name, '', 'failed', remark));
       const parents = new Set(failed.map((test) => test.title.replace(/\/?[^/]*$/, '')));
@@ -35,5 +37,11 @@ export function readGoOutput(output: string): Report | null {
 }
 
 function resultOf(packageName: string, title: string, outcome: TestResult['outcome'], message: string): TestResult {
-  return { name: joinTitles([packageName, title]), file: null, title, outcome, message: outcome === 'failed' ? message : '' };
+  return {
+    name: joinTitles([packageName, title]),
+    file: null,
+    title,
+    outcome,
+    message: outcome === 'failed' ? message : '',
+  };
 }

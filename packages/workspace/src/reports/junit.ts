@@ -23,7 +23,8 @@ const parser = new XMLParser({
 
 export function readJunit(xml: string): Report {
   const validity = XMLValidator.validate(xml);
-  if (validity !== true) return unreadable(`The JUnit report is malformed at line ${validity.err.line}: ${validity.err.msg}`);
+  if (validity !== true)
+    return unreadable(`The JUnit report is malformed at line ${validity.err.line}: ${validity.err.msg}`);
   let document: Suite;
   try {
     document = parser.parse(xml);

@@ -10,13 +10,25 @@ export function readReportFile(content: string): Report {
   const text = content.trim();
   if (text === '') return unreadable('The report is empty.');
   if (text.startsWith('<')) return readJunit(text);
-  return isTap(text) || /^(not )?ok\b/m.test(text) ? readTap(text) : unreadable('The report is neither JUnit XML nor TAP.');
+  return isTap(text) || /^(not )?ok\b/m.test(text)
+    ? readTap(text)
+    : unreadable('The report is neither JUnit XML nor TAP.');
 }
 
 /** All that one run said about its tests. Null when it gave no result for each test. */
-export function readRun({ files, journals, output }: { files: string[]; journals: string[]; output: string }): Report | null {
+export function readRun({
+  files,
+  journals,
+  output,
+}: {
+  files: string[];
+  journals: string[];
+  output: string;
+}): Report | null {
   if (files.length > 0) return joinReports(files.map(readReportFile));
-  const reports = [...journals.map(readJournal), readGoOutput(output), readCargoOutput(output)].filter((report) => !!report);
+  const reports = [...journals.map(readJournal), readGoOutput(output), readCargoOutput(output)].filter(
+    (report) => !!report,
+  );
   if (reports.length > 0) return joinReports(reports);
 
   const xml = output.search(/^<testsuites?[\s>]|(?<=\?>)<testsuites?[\s>]/m);

@@ -43,7 +43,10 @@ export function readTap(text: string): Report {
 }
 
 function pointOf([, spaces = '', failed, rest = '']: RegExpExecArray, earlier: Point[]): Point {
-  const title = rest.replace(/(^|\s)#.*$/, '').replaceAll('\\#', '#').trim();
+  const title = rest
+    .replace(/(^|\s)#.*$/, '')
+    .replaceAll('\\#', '#')
+    .trim();
   const indent = spaces.length;
   // Subtests come before the test that holds them.
   const subtests = earlier.slice(earlier.findLastIndex((point) => point.indent <= indent) + 1);

@@ -45,7 +45,8 @@ function observe(event, test) {
   const { error, type } = test.details;
   if (test.skip !== undefined || test.todo !== undefined) record(title, 'skipped', undefined, test);
   else if (!error && type !== 'suite') record(title, 'passed', undefined, test);
-  else if (error && error.failureType !== 'subtestsFailed') record(title, 'failed', explain(error.cause ?? error), test);
+  else if (error && error.failureType !== 'subtestsFailed')
+    record(title, 'failed', explain(error.cause ?? error), test);
 }
 
 Readable.prototype.emit = function (event, data) {

@@ -1,0 +1,63 @@
+import type { Git } from './git.ts';
+
+interface Request {
+  resolve: (content: Buffer) => void;
+  reject: (error: unknown) => void;
+}
+
+const CACHE_BYTES = 16 * 2 ** 20;
+
+/** Reads asked for together share one git process, and recent ones need none. */
+export class Blobs {
+  readonly #git: Git;
+  readonly #recent = new Map<string, Buffer>();
+  #recentBytes = 0;
+  #waiting = new Map<string, Request[]>();
+
+  constructor(git: Git) {
+    this.#git = git;
+  }
+
+  async read(id: string): Promise<Buffer> {
+    const content =
+      this.#recent.get(id) ??
+      (await new Promise<Buffer>((resolve, reject) => {
+        if (this.#waiting.size === 0) setImmediate(() => void this.#readWaiting());
+        this.#waiting.set(id, [...(this.#waiting.get(id) ?? []), { resolve, reject }]);
+      }));
+    return Buffer.from(content);
+  }
+
+  async #readWaiting(): Promise<void> {
+    const batch = this.#waiting;
+    this.#waiting = new Map();
+    try {
+      const output = await this.#git.bytes(['cat-file', '--batch=%(objectsize)'], {
+        input: `${[...batch.keys()].join('\n')}\n`,
+      });
+      let offset = 0;
+      for (const [id, requests] of batch) {
+        const start = output.indexOf('\n', offset) + 1;
+        const size = Number(output.toString('latin1', offset, start));
+        if (Number.isNaN(size)) throw new Error(`The mirror has no object ${id}`);
+        const content = output.subarray(start, start + size);
+        offset = start + size + 1;
+        this.#remember(id, content);
+        for (const { resolve } of requests) resolve(content);
+      }
+    } catch (error) {
+      for (const { reject } of [...batch.values()].flat()) reject(error);
+    }
+  }
+
+  #remember(id: string, content: Buffer): void {
+    if (content.length > CACHE_BYTES / 16 || this.#recent.has(id)) return;
+    this.#recent.set(id, Buffer.from(content));
+    this.#recentBytes += content.length;
+    for (const [oldest, { length }] of this.#recent) {
+      if (this.#recentBytes <= CACHE_BYTES) break;
+      this.#recent.delete(oldest);
+      this.#recentBytes -= length;
+    }
+  }
+}

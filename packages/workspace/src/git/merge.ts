@@ -1,0 +1,66 @@
+import { commitTree, isAncestor } from './commits.ts';
+import { differingPaths } from './diff.ts';
+import { gitFailure, objectId, type Git } from './git.ts';
+
+export interface MergeRequest {
+  /** The branch as it now stands. */
+  tip: string;
+  /** A commit that was made on an earlier tip and never pushed. */
+  work: string | null;
+  base: string | null;
+  message: string;
+}
+
+export interface Merge {
+  commit: string;
+  /** For any commit that carries this one's work on. */
+  parents: string[];
+  /** Files that now hold conflict markers, or that one side changed and the other deleted. */
+  conflicts: string[];
+}
+
+export async function mergeOntoTip(git: Git, { tip, work, base, message }: MergeRequest): Promise<Merge> {
+  let merged: Merge = { commit: tip, parents: [tip], conflicts: [] };
+  const bringIn = async (other: string, newParents: string[]) => {
+    const { tree, conflicts } = await mergeTrees(git, merged.commit, other);
+    const parents = [...merged.parents, ...newParents];
+    const commit = await commitTree(git, tree, parents, message);
+    merged = { commit, parents, conflicts: [...new Set([...merged.conflicts, ...conflicts])] };
+  };
+
+  if (work && !(await isAncestor(git, work, tip))) {
+    // The work may itself have merged the base, which must stay in the history.
+    const [, ...mergedByWork] = (await git.text(['rev-parse', `${objectId(work)}^@`])).split('\n');
+    const known = await Promise.all(mergedByWork.map((parent) => isAncestor(git, parent, tip)));
+    await bringIn(
+      work,
+      mergedByWork.filter((_, index) => !known[index]),
+    );
+  }
+  if (base && !(await isAncestor(git, base, merged.commit))) await bringIn(base, [base]);
+  return merged;
+}
+
+export async function mergeTrees(git: Git, ours: string, theirs: string) {
+  const flags = ['--write-tree', '-z', '--name-only', '--no-messages', '--allow-unrelated-histories'];
+  const args = ['merge-tree', ...flags, objectId(ours), objectId(theirs)];
+  const result = await git.attempt(args);
+  const [tree, ...conflicts] = result.stdout.toString().split('\0').filter(Boolean);
+  if (!tree || (result.exitCode !== 0 && result.exitCode !== 1)) throw gitFailure(args, result);
+  return { tree, conflicts, clean: result.exitCode === 0 };
+}
+
+/** A squash or a rebase leaves no trace in the graph, only a commit to which merging `head` adds nothing. */
+export async function holdsChange(git: Git, tip: string, head: string): Promise<boolean> {
+  if (await isAncestor(git, head, tip)) return true;
+  const fork = (await git.attempt(['merge-base', objectId(tip), objectId(head)])).stdout.toString().trim();
+  const paths = fork ? await differingPaths(git, fork, head) : [];
+  if (paths.length === 0) return false;
+  const input = [tip, `^${head}`, '--', ...paths.filter((path) => !path.includes('\n')), ''].join('\n');
+  const touching = await git.text(['log', '--first-parent', '--reverse', '--format=%H %T', '--stdin'], { input });
+  for (const [, commit = '', tree] of touching.matchAll(/^(\w+) (\w+)$/gm)) {
+    const merged = await mergeTrees(git, commit, head);
+    if (merged.clean && merged.tree === tree) return true;
+  }
+  return false;
+}

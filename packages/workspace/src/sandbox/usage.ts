@@ -1,0 +1,26 @@
+import { readdir, readFile, stat } from 'node:fs/promises';
+
+export interface Allowance {
+  memoryBytes: number;
+  processes: number;
+}
+
+/**
+ * Measures a sandbox through its own /proc. Resource limits cannot do this job: they bind one process at a time,
+ * exempt root, and stop runtimes that reserve far more memory than they use.
+ */
+export async function exceededBy(initPid: number, allowance: Allowance): Promise<'memory' | 'processes' | null> {
+  const proc = `/proc/${initPid}/root/proc`;
+  const [inside, outside] = await Promise.all([stat(proc).catch(() => null), stat('/proc')]);
+  // Until the sandbox is built, that path still leads to the machine's own /proc.
+  if (!inside || inside.dev === outside.dev) return null;
+
+  const pids = (await readdir(proc).catch(() => [])).filter((name) => /^\d+$/.test(name));
+  if (pids.length > allowance.processes) return 'processes';
+
+  const total = async (file: string, fields: RegExp) => {
+    const texts = await Promise.all(pids.map((pid) => readFile(`${proc}/${pid}/${file}`, 'latin1').catch(() => '')));
+    return [...texts.join('').matchAll(fields)].reduce((bytes, [, kilobytes]) => bytes + Number(kilobytes) * 1024, 0);
+  };
+  return (await total('status', /^(?:RssAnon|RssShmem|VmSwap):\s+(\d+)/gm)) > allowance.memoryBytes ? 'memory' : null;
+}

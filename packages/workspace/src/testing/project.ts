@@ -1,0 +1,78 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { DEFAULT_SETTINGS, type Settings } from '@capstan/core';
+import { onTestFinished } from 'vitest';
+import { removeAll } from '../disk/files.ts';
+import { openWorkspace, type Checkout, type RunOptions, type WorkspaceOptions } from '../index.ts';
+
+/** Null deletes the file. */
+export type Files = Record<string, string | Buffer | null>;
+
+export function temporaryFolder(): string {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'capstan-test-')));
+  onTestFinished(() => removeAll(folder));
+  return folder;
+}
+
+export function writeAll(root: string, files: Files): void {
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    if (content === null) rmSync(join(root, path));
+    else writeFileSync(join(root, path), content, { mode: content.toString().startsWith('#!') ? 0o755 : 0o644 });
+  }
+}
+
+export const gitIn = (folder: string, ...args: string[]): string =>
+  execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@localhost', ...args], {
+    cwd: folder,
+    env: { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1' },
+    encoding: 'utf8',
+    stdio: 'pipe',
+  }).trim();
+
+export const sh = (checkout: Checkout, command: string, options: Partial<RunOptions> = {}) =>
+  checkout.run(command, { timeoutMs: 100_000, ...options });
+
+export const outputOf = async (checkout: Checkout, command: string) => (await sh(checkout, command)).output.trim();
+
+/** A user's repository on the branch `trunk`, and a fetched mirror of it in a new home. */
+export async function createProject(
+  files: Files,
+  options: Partial<WorkspaceOptions> & { settings?: Partial<Settings>; secrets?: Record<string, string> } = {},
+) {
+  const folder = temporaryFolder();
+  const [origin, home] = [join(folder, 'origin'), join(folder, 'home')];
+  gitIn(folder, 'init', '-q', '-b', 'trunk', origin);
+  const workspace = openWorkspace({ home, sandbox: 'bubblewrap', ...options });
+  const mirror = workspace.mirror({ id: 1, address: origin });
+
+  /** Commits as the user would, and fetches. */
+  async function commit(changes: Files, message = 'Change') {
+    writeAll(origin, changes);
+    gitIn(origin, 'add', '-A');
+    gitIn(origin, 'commit', '-q', '--allow-empty', '-m', message);
+    await mirror.fetch();
+    return gitIn(origin, 'rev-parse', 'HEAD');
+  }
+  const base = await commit(files, 'First');
+
+  async function checkout(at = base, baseCommit = base, signal = new AbortController().signal) {
+    const settings = { ...DEFAULT_SETTINGS, ...options.settings };
+    const opened = await mirror.checkout({ commit: at, baseCommit, settings, secrets: options.secrets ?? {}, signal });
+    onTestFinished(() => opened.release());
+    return opened;
+  }
+
+  /** Commits as a coder would, in the mirror alone. */
+  async function candidate(changes: Files) {
+    const opened = await checkout();
+    writeAll(opened.root, changes);
+    const sha = await opened.commit({ parents: [base], message: 'Candidate' });
+    await opened.release();
+    return sha;
+  }
+
+  return { folder, origin, home, workspace, mirror, base, commit, checkout, candidate };
+}
