@@ -1,0 +1,145 @@
+import Anthropic, { APIError } from '@anthropic-ai/sdk';
+import type { Usage } from '@capstan/core';
+import { CUT_STREAM, httpFault, transportFault } from './faults.ts';
+import {
+  parseArguments,
+  type Attempt,
+  type Fault,
+  type ModelRequest,
+  type Provider,
+  type Reply,
+  type ReplyPart,
+  type UserPart,
+} from './provider.ts';
+
+const STOPS: Record<Anthropic.StopReason, Reply['stop']> = {
+  end_turn: 'finished',
+  tool_use: 'finished',
+  stop_sequence: 'finished',
+  max_tokens: 'truncated',
+  pause_turn: 'paused',
+  refusal: 'refused',
+  model_context_window_exceeded: 'context_full',
+  schema_enforcement_failed: 'malformed',
+};
+
+/** Models from before adaptive thinking, which refuse to be asked for it. */
+const NOT_ADAPTIVE = /^claude-(3|\w+-4(-[015])?(-\d{8})?$)/;
+
+export function anthropicProvider(apiKey: string, baseURL: string): Provider {
+  // The SDK's own retries would be calls that no hold covers.
+  const client = new Anthropic({ apiKey, baseURL, maxRetries: 0, logLevel: 'off' });
+  return {
+    name: 'anthropic',
+    imageTokens: 8_000,
+    async send(request, maxTokens, signal) {
+      try {
+        const events = await client.messages.create(bodyOf(request, maxTokens), { headers: request.headers, signal });
+        return await readReply(events, request);
+      } catch (error) {
+        return { fault: faultOf(error) };
+      }
+    },
+    probe: () => client.models.list({ limit: 1 }, { timeout: 10_000 }).then(() => null, faultOf),
+  };
+}
+
+function bodyOf(request: ModelRequest, maxTokens: number): Anthropic.MessageCreateParamsStreaming {
+  const { model, effort, system, tools, messages } = request;
+  return {
+    model,
+    max_tokens: maxTokens,
+    stream: true,
+    ...(!NOT_ADAPTIVE.test(model) && { thinking: { type: 'adaptive' }, output_config: { effort } }),
+    system,
+    tools: tools.map(({ name, description, schema }) => ({ name, description, input_schema: schema })),
+    messages: messages.map((message) => ({
+      role: message.role,
+      content: message.role === 'user' ? message.parts.map(userBlock) : message.parts.map(assistantBlock),
+    })),
+  };
+}
+
+function userBlock(part: UserPart): Anthropic.ContentBlockParam {
+  const mark = part.cache && { cache_control: { type: 'ephemeral' as const, ttl: part.cache } };
+  switch (part.type) {
+    case 'text':
+      return { type: 'text', text: part.text, ...mark };
+    case 'image': {
+      const { mediaType, base64 } = part.image;
+      return { type: 'image', source: { type: 'base64', media_type: mediaType, data: base64 }, ...mark };
+    }
+    case 'result':
+      return { type: 'tool_result', tool_use_id: part.callId, content: part.output, is_error: part.failed, ...mark };
+  }
+}
+
+const assistantBlock = (part: ReplyPart): Anthropic.ContentBlockParam =>
+  part.type === 'call' ? { ...part, type: 'tool_use' } : part;
+
+/** The SDK's own accumulator parses tool input as it goes, and can lose the usage of a truncated reply. */
+async function readReply(
+  events: AsyncIterable<Anthropic.RawMessageStreamEvent>,
+  request: ModelRequest,
+): Promise<Attempt> {
+  const drafts: { block: Anthropic.ContentBlock; streamed: string; signature: string }[] = [];
+  let opening: Anthropic.Usage | undefined;
+  let closing: Anthropic.RawMessageDeltaEvent | undefined;
+
+  for await (const event of events) {
+    if (event.type === 'message_start') {
+      opening = event.message.usage;
+      request.onReplyBegun?.();
+    } else if (event.type === 'content_block_start') {
+      drafts[event.index] = { block: event.content_block, streamed: '', signature: '' };
+    } else if (event.type === 'content_block_delta') {
+      const { delta } = event;
+      const draft = drafts[event.index];
+      if (!draft) continue;
+      if (delta.type === 'text_delta') draft.streamed += delta.text;
+      if (delta.type === 'thinking_delta') draft.streamed += delta.thinking;
+      if (delta.type === 'input_json_delta') draft.streamed += delta.partial_json;
+      if (delta.type === 'signature_delta') draft.signature = delta.signature;
+    } else if (event.type === 'message_delta') {
+      closing = event;
+    }
+  }
+  const stopReason = closing?.delta.stop_reason;
+  if (!opening || !closing || !stopReason) return { fault: CUT_STREAM };
+
+  const parts = drafts.flatMap(({ block, streamed, signature }) => partOf(block, streamed, signature));
+  // A stop reason newer than this code must not let tools run.
+  const stop = STOPS[stopReason] ?? 'malformed';
+  return { reply: { parts, stop, stopReason, usage: usageOf(opening, closing.usage) } };
+}
+
+function partOf(block: Anthropic.ContentBlock, streamed: string, streamedSignature: string): ReplyPart[] {
+  if (block.type === 'text') return [{ type: 'text', text: block.text + streamed }];
+  if (block.type === 'redacted_thinking') return [block];
+  if (block.type === 'tool_use') {
+    return [{ type: 'call', id: block.id, name: block.name, input: streamed ? parseArguments(streamed) : block.input }];
+  }
+  if (block.type !== 'thinking') return [];
+  // Thinking that was cut before its signature cannot be sent back.
+  const signature = streamedSignature || block.signature;
+  return signature ? [{ type: 'thinking', thinking: block.thinking + streamed, signature }] : [];
+}
+
+/** The closing figures are cumulative, but only the opening ones split cache writes by lifetime. */
+function usageOf(opening: Anthropic.Usage, closing: Anthropic.MessageDeltaUsage): Usage {
+  const written = closing.cache_creation_input_tokens ?? opening.cache_creation_input_tokens ?? 0;
+  const cacheWrite1h = Math.min(written, opening.cache_creation?.ephemeral_1h_input_tokens ?? 0);
+  return {
+    input: closing.input_tokens ?? opening.input_tokens,
+    cacheRead: closing.cache_read_input_tokens ?? opening.cache_read_input_tokens ?? 0,
+    cacheWrite5m: written - cacheWrite1h,
+    cacheWrite1h,
+    output: closing.output_tokens,
+  };
+}
+
+function faultOf(error: unknown): Fault {
+  if (!(error instanceof APIError) || !error.status) return transportFault(error);
+  const { status, message, type, errorCode, headers } = error;
+  return httpFault({ status, message, labels: [type, errorCode], headers });
+}
