@@ -1,0 +1,3 @@
+export * from './model/replies.ts';
+export type * from './model/script.ts';
+export * from './model/server.ts';
