@@ -1,0 +1,47 @@
+import { createHash } from 'node:crypto';
+import { Octokit } from '@octokit/core';
+import { paginateRest } from '@octokit/plugin-paginate-rest';
+import { LRUCache } from 'lru-cache';
+
+const TIMEOUT_MS = 30_000;
+
+const answers = new LRUCache<string, { etag: string; headers: Headers; text: string }>({
+  maxSize: 20e6,
+  sizeCalculation: ({ text }) => text.length + 1000,
+});
+
+const PagingOctokit = Octokit.plugin(paginateRest);
+const silent = () => {};
+
+export const withTimeout = (signal?: AbortSignal): AbortSignal =>
+  AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...(signal ? [signal] : [])]);
+
+/** An Octokit that talks to one origin only, and asks again for what it has seen only if that has changed. */
+export function octokitFor(baseUrl: string, signal?: AbortSignal) {
+  const send = (url: string, init: RequestInit) => {
+    // A "next page" link may name another host. Redirects are safe: fetch drops the token when they leave the origin.
+    const { pathname, search } = new URL(url);
+    return fetchIfChanged(new URL(baseUrl).origin + pathname + search, { ...init, signal: withTimeout(signal) });
+  };
+  const log = { debug: silent, info: silent, warn: silent, error: silent };
+  return new PagingOctokit({ baseUrl, userAgent: 'capstan', log, request: { fetch: send, log } });
+}
+
+/** GitHub does not count an answer of 304 against the rate limit. */
+async function fetchIfChanged(url: string, init: RequestInit): Promise<Response> {
+  if (init.method !== 'GET') return fetch(url, init);
+  const headers = new Headers(init.headers);
+  const key = createHash('sha256')
+    .update([url, headers.get('accept'), headers.get('authorization')].join('\n'))
+    .digest('base64');
+  const known = answers.get(key);
+  if (known) headers.set('if-none-match', known.etag);
+
+  const response = await fetch(url, { ...init, headers });
+  if (known && response.status === 304) return new Response(known.text, { headers: known.headers });
+  const etag = response.headers.get('etag');
+  if (etag && response.status === 200 && response.headers.get('content-type')?.includes('json')) {
+    answers.set(key, { etag, headers: response.headers, text: await response.clone().text() });
+  }
+  return response;
+}
