@@ -5,6 +5,7 @@ import { createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DATABASE_USER, openDataFolder, tailOf, type DataFolder } from './cluster/data-folder.ts';
 import { clearLeftovers } from './cluster/leftovers.ts';
+import { lifeline } from './cluster/lifeline.ts';
 
 export interface Cluster {
   url: string;
@@ -22,10 +23,7 @@ export interface ClusterOptions {
   throwaway?: boolean;
 }
 
-/** The watcher reads a pipe from this process, so the server stops even if this process is killed outright. */
-const SERVE = `exec 4<&0
-( (read -r _ <&4; kill -INT $$) >/dev/null 2>&1 & )
-exec "$BIN/postgres" -D "$DIR/data" "$@" 4<&-`;
+const SERVE = `${lifeline('INT')}exec "$BIN/postgres" -D "$DIR/data" "$@"`;
 
 /** Another program took the port first, or a killed server's backends have not gone yet. */
 const PASSING_FAILURE = /already in use|shared memory block/;

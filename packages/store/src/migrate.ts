@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runMigrations as migrateQueue } from 'bullmq';
-import pg from 'pg';
+import { openConnection } from './connection.ts';
 import { packageRoot } from './package-root.ts';
 
 /** Prisma's own ledger, so that its tools can read a Capstan database. */
@@ -34,10 +34,7 @@ export function knownMigrations(folder = migrationsFolder()): string[] {
  * Processes that start together take turns. Either all of Capstan's pending migrations are applied or none is.
  */
 export async function migrate(databaseUrl: string, folder = migrationsFolder()): Promise<string[]> {
-  const client = new pg.Client({ connectionString: databaseUrl, connectionTimeoutMillis: 30_000 });
-  // A lost connection also fails the query in flight, which reports it.
-  client.on('error', () => {});
-  await client.connect();
+  const client = await openConnection(databaseUrl);
   try {
     await client.query(`BEGIN; SELECT pg_advisory_xact_lock(hashtext('capstan migrations')); ${CREATE_LEDGER}`);
     const { rows } = await client.query<{ name: string }>('SELECT migration_name AS name FROM _prisma_migrations');

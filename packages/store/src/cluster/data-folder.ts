@@ -1,9 +1,9 @@
-import { execFileSync, spawn, type ChildProcess } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { foldersHolding, INSTALL_POSTGRES } from './programs.ts';
+import { foldersHolding, INSTALL_POSTGRES, majorVersionIn } from './programs.ts';
 
 export const DATABASE_USER = 'capstan';
 
@@ -75,10 +75,7 @@ function serverProgramsFor(dataPath: string): string {
   if (!fs.existsSync(dataPath)) return newest;
 
   const wanted = fs.readFileSync(join(dataPath, 'PG_VERSION'), 'utf8').trim();
-  const matching = folders.find((folder) => {
-    const version = execFileSync(join(folder, 'initdb'), ['--version'], { encoding: 'utf8', env: {} });
-    return /\d+/.exec(version)?.[0] === wanted;
-  });
+  const matching = folders.find((folder) => majorVersionIn(folder, 'initdb') === Number(wanted));
   if (matching) return matching;
   throw new Error(
     `${dataPath} was written by PostgreSQL ${wanted}, which is not installed. Install that version; ` +
