@@ -1,4 +1,4 @@
-export { buildPrompt, cacheLifetimeFor, type Prompt, type PromptInput } from './prompt/build-prompt.ts';
+export { buildPrompt, type Prompt, type PromptInput } from './prompt/build-prompt.ts';
 export * from './providers/index.ts';
 export type { Workbench } from './tools/tool.ts';
 export { askOnce, type Answer } from './turn/ask-once.ts';

@@ -1,12 +1,4 @@
-import {
-  lensOf,
-  roleOf,
-  type CacheLifetime,
-  type Finding,
-  type Role,
-  type Step,
-  type TicketState,
-} from '@capstan/core';
+import { lensOf, roleOf, type Finding, type Role, type Step, type TicketState } from '@capstan/core';
 import type { Image } from '../providers/provider.ts';
 import type { ReadableDiff } from '../tools/diff-pages.ts';
 import { conventionsOf } from './conventions.ts';
@@ -119,10 +111,3 @@ function blockersFor(role: Role, lens: string | null, { designLoop, codeLoop, pu
       return codeLoop.blockers;
   }
 }
-
-/** With the checkout and the checks, a suite this slow leaves a gap in which a five-minute entry expires. */
-const SLOW_SUITE_MS = 3 * 60_000;
-
-/** An hour costs 2 times the input price once; five minutes cost 1.25 times after every expiry. */
-export const cacheLifetimeFor = ({ base }: TicketState): CacheLifetime =>
-  (base?.durationMs ?? 0) > SLOW_SUITE_MS ? '1h' : '5m';

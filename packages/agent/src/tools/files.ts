@@ -6,6 +6,9 @@ import { refused, type ToolContext, type ToolResult } from './tool.ts';
 
 const LARGEST_FILE_BYTES = 10 * 2 ** 20;
 
+/** Where commands see the checkout, and so how paths in their output begin. */
+const SANDBOX_ROOT = /^\/sandbox\/checkout(\/|$)/;
+
 export const pathInput = z
   .string()
   .max(1000)
@@ -24,10 +27,11 @@ export interface Place {
  * so nothing can move a link between this check and `act`.
  */
 export async function atPath(
-  path: string,
+  written: string,
   { workbench }: ToolContext,
   act: (place: Place) => Promise<ToolResult>,
 ): Promise<ToolResult> {
+  const path = written.replace(SANDBOX_ROOT, './');
   if (isAbsolute(path)) return refused(`${path} is absolute. Give a path relative to the repository's root.`);
   const root = await realpath(await workbench.root());
   const outside = refused(`${path} is outside the repository, or is a link that leads outside it or nowhere.`);
