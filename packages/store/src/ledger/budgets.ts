@@ -1,3 +1,4 @@
+import { WARNING_SHARE } from '@capstan/core/money/month';
 import { signal } from '../signals.ts';
 import type { Store } from '../store.ts';
 import { applyCommand } from '../tickets/apply.ts';
@@ -11,13 +12,15 @@ export interface MonthlyBudget {
   limitUsd: number | null;
   spentUsd: number;
   heldUsd: number;
+  nearlySpent: boolean;
 }
 
 /** The installation's budget and then each real repository's, with what stands against them in `month`. */
 export function monthlyBudgets(store: Store, month: string): Promise<MonthlyBudget[]> {
   return store.db.$queryRaw`
     SELECT nullif(id, 0) AS "repositoryId", name, "monthlyBudgetUsd"::float8 AS "limitUsd",
-      coalesce("spentUsd", 0)::float8 AS "spentUsd", coalesce("heldUsd", 0)::float8 AS "heldUsd"
+      coalesce("spentUsd", 0)::float8 AS "spentUsd", coalesce("heldUsd", 0)::float8 AS "heldUsd",
+      coalesce("spentUsd" >= "monthlyBudgetUsd" * ${WARNING_SHARE}::numeric, false) AS "nearlySpent"
     FROM (
       SELECT 0 AS id, 'Installation' AS name, "monthlyBudgetUsd" FROM installation
       UNION ALL SELECT id, name, "monthlyBudgetUsd" FROM repositories WHERE NOT demo

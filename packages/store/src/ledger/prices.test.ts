@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { createTestStore } from '../testing/store.ts';
 import { libraryPrice } from './library-price.ts';
-import { listPrices, overridePrice, priceOf, removePriceOverride, unpricedModels } from './prices.ts';
+import { knownModels, overridePrice, priceOf, pricesOf, removePriceOverride, unpricedModels } from './prices.ts';
 
 const rates = { input: 1, cacheRead: 0.1, cacheWrite5m: 1.25, cacheWrite1h: 2, output: 5 };
 
@@ -14,7 +14,7 @@ test.each([
 
   const price = await overridePrice(store, model, { rates, tiers: [] });
   expect(price).toEqual({ source: 'override', date: expect.stringMatching(/^\d{4}-/), rates, tiers: [] });
-  expect(await listPrices(store)).toContainEqual({ model, price });
+  expect(await pricesOf(store, await knownModels(store))).toContainEqual({ model, ...price });
 
   expect(await removePriceOverride(store, model)).toBe(true);
   expect(await priceOf(store, model)).toMatchObject({ source });

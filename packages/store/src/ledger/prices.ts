@@ -10,19 +10,23 @@ export async function priceOf(store: Store, model: string): Promise<Price | null
   return override ? priceSchema.parse(override.price) : (PRICE_TABLE.get(model) ?? libraryPrice(model));
 }
 
-export async function unpricedModels(store: Store, models: string[]): Promise<string[]> {
-  const distinct = [...new Set(models)];
-  const prices = await Promise.all(distinct.map((model) => priceOf(store, model)));
-  return distinct.filter((_, i) => !prices[i]);
+/** Today's prices, leaving out models that have none. */
+export async function pricesOf(store: Store, models: string[]): Promise<(Price & { model: string })[]> {
+  const prices = await Promise.all(models.map((model) => priceOf(store, model)));
+  return models.flatMap((model, i) => (prices[i] ? [{ model, ...prices[i] }] : []));
 }
 
-/** Today's price of every model that is in Capstan's table, is overridden, or has been called. */
-export async function listPrices(store: Store): Promise<{ model: string; price: Price }[]> {
+export async function unpricedModels(store: Store, models: string[]): Promise<string[]> {
+  const distinct = [...new Set(models)];
+  const priced = await pricesOf(store, distinct);
+  return distinct.filter((name) => !priced.some(({ model }) => model === name));
+}
+
+/** Every model that is in Capstan's table, is overridden, or has been paid for. */
+export async function knownModels(store: Store): Promise<string[]> {
   const known = await store.db.$queryRaw<{ model: string }[]>`
     SELECT model FROM price_overrides UNION SELECT key FROM spend_totals WHERE dimension = 'model' AND book <> 'demo'`;
-  const models = [...new Set([...PRICE_TABLE.keys(), ...known.map(({ model }) => model)])].toSorted();
-  const prices = await Promise.all(models.map((model) => priceOf(store, model)));
-  return models.flatMap((model, i) => (prices[i] ? [{ model, price: prices[i] }] : []));
+  return [...new Set([...PRICE_TABLE.keys(), ...known.map(({ model }) => model)])].toSorted();
 }
 
 export async function overridePrice(
