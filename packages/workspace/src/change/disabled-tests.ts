@@ -1,0 +1,50 @@
+import type { FileChange } from './change.ts';
+import { TEST_FILE } from './classify.ts';
+import { newLines } from './patch.ts';
+
+const MARKER = new RegExp(
+  [
+    /\b(it|test|describe|suite|context)(\.\w+)?\.(skip|only|todo|skipIf|runIf|fails|failing)\b/,
+    /^\s*(x(it|test|describe)|f(it|describe))\(/,
+    /\b(it|test|describe|suite)\(.*[{,]\s*(skip|only|todo)\s*:\s*(?!false)\S/,
+    /\b(t|b|this|ctx|context)\.(skip|todo|Skip|Skipf|SkipNow)\(/,
+    /\bpytest\.(mark\.)?(skip|skipif|xfail)\b|^\s*@(unittest\.)?(skip|skipIf|skipUnless|expectedFailure)\b|\b[sS]kipTest\b/,
+    /^\s*(@(Disabled|Ignore)\b|#\[ignore\b|\/\/go:build ignore)/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+);
+const DECLARATION = /\b(?:it|test)\(\s*['"`](.+?)['"`]\s*,|\b(?:def|func) +([tT]est\w*)|(?:#\[test\]|@Test)[^(]*?(\w+)\(/g;
+
+/** Skip and focus markers that a change adds, and test files that it deletes without moving their tests elsewhere. */
+export function disabledTests(files: FileChange[]): string[] {
+  const tests = files.filter(({ kind, path }) => kind === 'test' || path.endsWith('.rs'));
+  const markers = (from: string | null, to: string | null) => newLines(from, to).filter(({ text }) => MARKER.test(text.slice(0, 500)));
+  const dropped = tests.flatMap(({ before, after }) => markers(after, before).map(({ text }) => text.trim()));
+
+  const added = tests.flatMap(({ path, before, after }) => {
+    const fresh = markers(before, after).filter(({ text }) => !dropped.includes(text.trim()));
+    // A marker on a line that was only reworded is not a new one.
+    if (fresh.length <= markers(after, before).length) return [];
+    return fresh.map(({ text, line }) => `${path}:${line}: ${text.trim().slice(0, 120)}`);
+  });
+
+  const arrived = new Set(tests.flatMap(({ before, after }) => titlesIn(after).filter((title) => !before?.includes(title))));
+  const deleted = tests.filter(({ status, path, before }) => {
+    if (status !== 'deleted') return false;
+    const titles = titlesIn(before);
+    if (titles.length === 0) return TEST_FILE.test(path);
+    // A rename can change a file's name and its titles at once. The run then shows whether its tests survived.
+    const replaced = tests.some((file) => file.status === 'added' && titlesIn(file.after).length >= titles.length && sameShape(before, file.after));
+    return !replaced && !titles.every((title) => arrived.has(title));
+  });
+  return [...added, ...deleted.map(({ path }) => `${path} was deleted`)];
+}
+
+const titlesIn = (text: string | null) => [...(text ?? '').matchAll(DECLARATION)].map((match) => match.slice(1).join(''));
+
+/** Whether two files differ in nothing but names. */
+export function sameShape(one: string | null, other: string | null): boolean {
+  const [a, b] = [one, other].map((text) => text?.replace(/[A-Za-z_]\w*/g, 'x').replace(/\s+/g, ''));
+  return a === b;
+}

@@ -1,0 +1,81 @@
+import { DEFAULT_SETTINGS, roleSchema, settingsLayerSchema, type SettingsLayer } from '@capstan/core';
+import { distance } from 'fastest-levenshtein';
+import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from 'yaml';
+import type { z } from 'zod';
+import { SetupError } from '../setup-error.ts';
+
+const SIZE_LIMIT = 100_000;
+const COMMAND_KEYS = new Set(['setup', 'test', 'quickTest']);
+
+const KEYS: Record<string, readonly string[]> = {
+  '': Object.keys(DEFAULT_SETTINGS),
+  caps: Object.keys(DEFAULT_SETTINGS.caps),
+  models: roleSchema.options,
+  services: ['name', 'command', 'ready'],
+};
+
+export function parseSettingsFile(text: string, name = 'capstan.yml'): SettingsLayer {
+  const refuse = (problems: string[]) => new SetupError(problems.map((problem) => `${name}${problem}`).join('\n'));
+  if (text.length > SIZE_LIMIT) throw refuse([` is over ${SIZE_LIMIT / 1000} kB: move long commands into scripts.`]);
+  if (/[\0\uFFFD]/.test(text.replace(/#.*/g, ''))) throw refuse([' is not UTF-8 text: save it as UTF-8.']);
+
+  const lines = new LineCounter();
+  const document = parseDocument(text, { lineCounter: lines, prettyErrors: false, merge: true });
+  const at = (offset: number) => `, line ${lines.linePos(offset).line}: `;
+  const [error] = [...document.errors, ...document.warnings];
+  if (error) throw refuse([`${at(error.pos[0])}this is not valid YAML (${error.message}).`]);
+
+  const parsed = settingsLayerSchema.safeParse(valuesOf(document, refuse));
+  if (parsed.success) return parsed.data;
+  const problems = parsed.error.issues.flatMap(problemsOf).slice(0, 10);
+  throw refuse(problems.map(({ path, problem }) => at(offsetOf(document, path)) + problem));
+}
+
+function valuesOf(document: Document, refuse: (problems: string[]) => Error): unknown {
+  if (isMap(document.contents)) {
+    const { contents } = document;
+    // A key with nothing after it, as when its items are commented out, is as good as absent.
+    contents.items = contents.items.filter(({ value }) => !(isScalar(value) && value.value === null && !value.source));
+    for (const { key, value } of contents.items) {
+      // `test: true` names the shell's command.
+      const isCommand = isScalar(key) && COMMAND_KEYS.has(String(key.value));
+      if (isCommand && isScalar(value) && typeof value.value === 'boolean') value.value = String(value.value);
+    }
+  }
+  try {
+    return document.toJS() ?? {};
+  } catch (error) {
+    throw refuse([` is not valid YAML (${error instanceof Error ? error.message : String(error)}).`]);
+  }
+}
+
+function problemsOf(issue: z.core.$ZodIssue): { path: PropertyKey[]; problem: string }[] {
+  const { path } = issue;
+  if (issue.code === 'unrecognized_keys') {
+    const known = KEYS[String(path[0] ?? '')] ?? [];
+    return issue.keys.map((key) => ({ path: [...path, key], problem: unknownKey(key, known) }));
+  }
+  if (path.length === 0) return [{ path, problem: 'expected settings such as "test: npm test", one on each line.' }];
+  const key = path.map(String).join('.');
+  if (issue.code === 'invalid_union' && path[0] === 'services') {
+    return [{ path, problem: 'a service is postgres, redis, or a map with the keys name, command and ready.' }];
+  }
+  const remedy = issue.code === 'invalid_type' && issue.expected === 'array' ? ' Write a list as [one, two].' : '';
+  return [{ path, problem: `"${key}" is wrong: ${issue.message.replace(/^Invalid (input|option): /, '')}.${remedy}` }];
+}
+
+function unknownKey(key: string, known: readonly string[]): string {
+  const typed = key.toLowerCase().replace(/[-_ ]/g, '');
+  const gap = (candidate: string) => distance(typed, candidate.toLowerCase());
+  const [nearest] = known.toSorted((a, b) => gap(a) - gap(b));
+  const isLikely = nearest && (gap(nearest) <= Math.max(2, typed.length / 3) || typed.startsWith(nearest));
+  return `unknown key "${key}". ${isLikely ? `Did you mean "${nearest}"?` : `The keys here are ${known.join(', ')}.`}`;
+}
+
+function offsetOf(document: Document, path: PropertyKey[]): number {
+  if (path.length === 0) return 0;
+  const parent = document.getIn(path.slice(0, -1), true);
+  const pair = isMap(parent) && parent.items.find(({ key }) => isScalar(key) && String(key.value) === path.at(-1));
+  const node = pair ? pair.key : document.getIn(path, true);
+  return (isNode(node) ? node.range?.[0] : undefined) ?? offsetOf(document, path.slice(0, -1));
+}
