@@ -9,10 +9,12 @@ export const TEST_FILE =
   /[._-](test|spec)\.\w+$|(^|\/)(test[_-][^/]*|tests?)\.(py|[cm]?[jt]sx?|rb|sh|rs)$|(Tests?|IT)\.(java|kt|php|cs)$/;
 
 const BUILT = /(^|\/)(dist|__generated__)\/|^vendor\/|\.min\.(js|css)$|\.(js|css)\.map$|\.pb\.go$|_pb2(_grpc)?\.pyi?$/;
-const MANIFEST = /(^|\/)(package\.json|pyproject\.toml|setup\.(py|cfg)|Pipfile|go\.mod|Cargo\.toml|pom\.xml|build\.gradle(\.kts)?|Gemfile)$/;
+const MANIFEST =
+  /(^|\/)(package\.json|pyproject\.toml|setup\.(py|cfg)|Pipfile|go\.mod|Cargo\.toml|pom\.xml|build\.gradle(\.kts)?|Gemfile)$/;
 const TEST_FOLDER = /(^|\/)(tests?|specs?|__tests__|__snapshots__|__mocks__|testdata|e2e)\/|(^|\/)conftest\.py$/;
 const BINARY = /\.(png|jpe?g|gif|webp|avif|ico|pdf|zip|gz|tgz|jar|woff2?|ttf|otf|mp[34]|wasm|so|dll|exe|bin)$/i;
-const NOTICE = /(^|\/)(readme|licen[cs]e|changelog|changes|contributing|authors|notice|copying)(\.(md|markdown|rst|txt|adoc))?$/i;
+const NOTICE =
+  /(^|\/)(readme|licen[cs]e|changelog|changes|contributing|authors|notice|copying)(\.(md|markdown|rst|txt|adoc))?$/i;
 const PROSE = /\.(md|markdown|rst|adoc)$/i;
 const IN_DOCS = /^(docs?|documentation)\/.*\.(md|mdx|rst|adoc|txt|png|jpe?g|gif|webp|svg|pdf)$/i;
 /** Markdown among the code is often something that the program loads. */
@@ -27,7 +29,8 @@ export function classifyPath(path: string, settings: Pick<Settings, 'generated'>
   return BINARY.test(path) ? 'binary' : 'source';
 }
 
-export const isProtected = (path: string, settings: Pick<Settings, 'protected'>): boolean => matches(path, settings.protected);
+export const isProtected = (path: string, settings: Pick<Settings, 'protected'>): boolean =>
+  matches(path, settings.protected);
 
 const matchers = new WeakMap<string[], picomatch.Matcher>();
 

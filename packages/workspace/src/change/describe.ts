@@ -7,7 +7,12 @@ import { newDependencies } from './new-dependencies.ts';
 import { newLines } from './patch.ts';
 import { runnerChanges } from './runner-changes.ts';
 
-export async function describeChange(mirror: Mirror, baseCommit: string, commit: string, settings: Settings): Promise<ChangeFacts> {
+export async function describeChange(
+  mirror: Mirror,
+  baseCommit: string,
+  commit: string,
+  settings: Settings,
+): Promise<ChangeFacts> {
   return factsOf(await readChange(mirror, baseCommit, commit, settings), settings);
 }
 

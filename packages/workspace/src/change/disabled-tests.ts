@@ -14,12 +14,14 @@ const MARKER = new RegExp(
     .map(({ source }) => source)
     .join('|'),
 );
-const DECLARATION = /\b(?:it|test)\(\s*['"`](.+?)['"`]\s*,|\b(?:def|func) +([tT]est\w*)|(?:#\[test\]|@Test)[^(]*?(\w+)\(/g;
+const DECLARATION =
+  /\b(?:it|test)\(\s*['"`](.+?)['"`]\s*,|\b(?:def|func) +([tT]est\w*)|(?:#\[test\]|@Test)[^(]*?(\w+)\(/g;
 
 /** Skip and focus markers that a change adds, and test files that it deletes without moving their tests elsewhere. */
 export function disabledTests(files: FileChange[]): string[] {
   const tests = files.filter(({ kind, path }) => kind === 'test' || path.endsWith('.rs'));
-  const markers = (from: string | null, to: string | null) => newLines(from, to).filter(({ text }) => MARKER.test(text.slice(0, 500)));
+  const markers = (from: string | null, to: string | null) =>
+    newLines(from, to).filter(({ text }) => MARKER.test(text.slice(0, 500)));
   const dropped = tests.flatMap(({ before, after }) => markers(after, before).map(({ text }) => text.trim()));
 
   const added = tests.flatMap(({ path, before, after }) => {
@@ -29,19 +31,25 @@ export function disabledTests(files: FileChange[]): string[] {
     return fresh.map(({ text, line }) => `${path}:${line}: ${text.trim().slice(0, 120)}`);
   });
 
-  const arrived = new Set(tests.flatMap(({ before, after }) => titlesIn(after).filter((title) => !before?.includes(title))));
+  const arrived = new Set(
+    tests.flatMap(({ before, after }) => titlesIn(after).filter((title) => !before?.includes(title))),
+  );
   const deleted = tests.filter(({ status, path, before }) => {
     if (status !== 'deleted') return false;
     const titles = titlesIn(before);
     if (titles.length === 0) return TEST_FILE.test(path);
     // A rename can change a file's name and its titles at once. The run then shows whether its tests survived.
-    const replaced = tests.some((file) => file.status === 'added' && titlesIn(file.after).length >= titles.length && sameShape(before, file.after));
+    const replaced = tests.some(
+      (file) =>
+        file.status === 'added' && titlesIn(file.after).length >= titles.length && sameShape(before, file.after),
+    );
     return !replaced && !titles.every((title) => arrived.has(title));
   });
   return [...added, ...deleted.map(({ path }) => `${path} was deleted`)];
 }
 
-const titlesIn = (text: string | null) => [...(text ?? '').matchAll(DECLARATION)].map((match) => match.slice(1).join(''));
+const titlesIn = (text: string | null) =>
+  [...(text ?? '').matchAll(DECLARATION)].map((match) => match.slice(1).join(''));
 
 /** Whether two files differ in nothing but names. */
 export function sameShape(one: string | null, other: string | null): boolean {

@@ -6,9 +6,11 @@ import { LOCK_FILE, REQUIREMENTS_FILE } from './classify.ts';
 /** npm also lists funding pages. */
 const RESOLVED = /"(?:resolved|version)":\s*"([a-z+]+:\/\/[^"]+)/g;
 const ADDRESS = /\b([a-z+]+:\/\/[^\s"',}<]+)/g;
-const PUBLIC_REGISTRY = /^source (registry\.(npmjs\.org|yarnpkg\.com)|pypi\.org|files\.pythonhosted\.org|index\.crates\.io|github\.com\/rust-lang\/crates\.io-index|repo1?\.maven\.(apache\.)?org)$/;
+const PUBLIC_REGISTRY =
+  /^source (registry\.(npmjs\.org|yarnpkg\.com)|pypi\.org|files\.pythonhosted\.org|index\.crates\.io|github\.com\/rust-lang\/crates\.io-index|repo1?\.maven\.(apache\.)?org)$/;
 
-const found = (text: string, pattern: RegExp) => [...text.matchAll(pattern)].map((match) => match.slice(1).filter(Boolean).join(':'));
+const found = (text: string, pattern: RegExp) =>
+  [...text.matchAll(pattern)].map((match) => match.slice(1).filter(Boolean).join(':'));
 
 /** A host, or a repository where many people share the host. Never the credentials or the version in an address. */
 function source(address: string): string {
@@ -23,19 +25,44 @@ function npmPackage([name, range]: [string, unknown]): string[] {
   if (/^(workspace:|file:|link:|\.)/.test(range)) return [];
   const alias = /^npm:(@?[^@]+)/.exec(range)?.[1];
   if (alias) return [`npm package ${alias}`];
-  return [`npm package ${name}`, ...(range.includes('/') ? [range.includes('://') ? source(range) : `source ${range.replace(/#.*/, '')}`] : [])];
+  return [
+    `npm package ${name}`,
+    ...(range.includes('/') ? [range.includes('://') ? source(range) : `source ${range.replace(/#.*/, '')}`] : []),
+  ];
 }
 
 function npmManifest(manifest: Table): string[] {
-  const listed = (...tables: unknown[]) => tables.flatMap((table) => Object.entries(tableAt(table))).flatMap(npmPackage);
-  const { dependencies, devDependencies, optionalDependencies, peerDependencies, overrides, resolutions, catalog, catalogs } = manifest;
+  const listed = (...tables: unknown[]) =>
+    tables.flatMap((table) => Object.entries(tableAt(table))).flatMap(npmPackage);
+  const {
+    dependencies,
+    devDependencies,
+    optionalDependencies,
+    peerDependencies,
+    overrides,
+    resolutions,
+    catalog,
+    catalogs,
+  } = manifest;
   // An override pins a package that is already there, unless it swaps in another.
-  const swaps = [overrides, resolutions, tableAt(manifest, 'pnpm', 'overrides')].flatMap(leaves).filter(([, range]) => /^npm:|\//.test(range));
-  return listed(dependencies, devDependencies, optionalDependencies, peerDependencies, catalog, catalogs, Object.fromEntries(swaps));
+  const swaps = [overrides, resolutions, tableAt(manifest, 'pnpm', 'overrides')]
+    .flatMap(leaves)
+    .filter(([, range]) => /^npm:|\//.test(range));
+  return listed(
+    dependencies,
+    devDependencies,
+    optionalDependencies,
+    peerDependencies,
+    catalog,
+    catalogs,
+    Object.fromEntries(swaps),
+  );
 }
 
 const leaves = (table: unknown): [string, string][] =>
-  Object.entries(tableAt(table)).flatMap(([key, value]): [string, string][] => (typeof value === 'string' ? [[key, value]] : leaves(value)));
+  Object.entries(tableAt(table)).flatMap(([key, value]): [string, string][] =>
+    typeof value === 'string' ? [[key, value]] : leaves(value),
+  );
 
 function pythonPackage(requirement: string): string[] {
   const name = /^\s*([A-Za-z0-9][\w.-]*)\s*($|[[(<>=!~;@#\\])/.exec(requirement)?.[1];
@@ -60,12 +87,17 @@ function pyproject(manifest: Table): string[] {
 
 function cargoManifest(manifest: Table): string[] {
   const owners = [manifest, manifest.workspace, ...Object.values(tableAt(manifest, 'target'))];
-  const tables = owners.flatMap((owner) => ['dependencies', 'dev-dependencies', 'build-dependencies'].map((key) => tableAt(owner, key)));
+  const tables = owners.flatMap((owner) =>
+    ['dependencies', 'dev-dependencies', 'build-dependencies'].map((key) => tableAt(owner, key)),
+  );
   return [...tables, ...Object.values(tableAt(manifest, 'patch'))]
     .flatMap((table) => Object.entries(tableAt(table)))
     .flatMap(([name, wanted]) => {
       const { path, package: real, registry } = tableAt(wanted);
-      const elsewhere = [...sources(stringsOf(wanted).join('\n')), ...stringsOf([registry]).map((text) => `source ${text}`)];
+      const elsewhere = [
+        ...sources(stringsOf(wanted).join('\n')),
+        ...stringsOf([registry]).map((text) => `source ${text}`),
+      ];
       return path ? [] : [`crate ${stringsOf([real])[0] ?? name}`, ...elsewhere];
     });
 }
@@ -75,16 +107,41 @@ const READERS: [RegExp, (text: string) => string[]][] = [
   [/^pnpm-workspace\.yaml$/, (text) => npmManifest(parseManifest(text, parseYaml))],
   [/^(\.npmrc|\.yarnrc(\.yml)?|pip\.conf|uv\.toml)$/, sources],
   [/^pyproject\.toml$/, (text) => pyproject(tomlOf(text))],
-  [/^setup\.py$/, (text) => found(text, /require\w*\s*=\s*(\[[^]*?\]|\{[^]*?\})\s*[,)\n]/g).flatMap((list) => found(list, /["']([^"'\s][^"']*)["'](?=\s*[,\]])/g)).flatMap(pythonPackage)],
-  [/^setup\.cfg$/, (text) => found(text, /^\w+_requires?\s*=(.*(?:\r?\n[ \t]+.*)*)/gm).flatMap((list) => list.split('\n')).flatMap(pythonPackage)],
-  [/^Pipfile$/, (text) => [...['packages', 'dev-packages'].flatMap((key) => Object.keys(tableAt(tomlOf(text), key))).flatMap(pythonPackage), ...sources(text)]],
-  [/^go\.mod$/, (text) => found(text.replace(/.*\/\/ indirect/g, ''), /([\w.-]+\.\w+(?:\/[\w.~/-]+)?) +v\d/g).map((name) => `Go module ${name.replace(/\/v\d+$/, '')}`)],
+  [
+    /^setup\.py$/,
+    (text) =>
+      found(text, /require\w*\s*=\s*(\[[^]*?\]|\{[^]*?\})\s*[,)\n]/g)
+        .flatMap((list) => found(list, /["']([^"'\s][^"']*)["'](?=\s*[,\]])/g))
+        .flatMap(pythonPackage),
+  ],
+  [
+    /^setup\.cfg$/,
+    (text) =>
+      found(text, /^\w+_requires?\s*=(.*(?:\r?\n[ \t]+.*)*)/gm)
+        .flatMap((list) => list.split('\n'))
+        .flatMap(pythonPackage),
+  ],
+  [
+    /^Pipfile$/,
+    (text) => [
+      ...['packages', 'dev-packages'].flatMap((key) => Object.keys(tableAt(tomlOf(text), key))).flatMap(pythonPackage),
+      ...sources(text),
+    ],
+  ],
+  [
+    /^go\.mod$/,
+    (text) =>
+      found(text.replace(/.*\/\/ indirect/g, ''), /([\w.-]+\.\w+(?:\/[\w.~/-]+)?) +v\d/g).map(
+        (name) => `Go module ${name.replace(/\/v\d+$/, '')}`,
+      ),
+  ],
   [/^Cargo\.toml$/, (text) => cargoManifest(tomlOf(text))],
   [
     /^pom\.xml$/,
     (text) => [
       ...found(text, /<(?:dependency|plugin|extension|parent)>([^]*?<\/(?:dependency|plugin|extension|parent)>)/g).map(
-        (block) => `Maven artifact ${['groupId', 'artifactId'].flatMap((tag) => found(block, new RegExp(`<${tag}>\\s*([^<\\s]+)`, 'g'))[0] ?? []).join(':')}`,
+        (block) =>
+          `Maven artifact ${['groupId', 'artifactId'].flatMap((tag) => found(block, new RegExp(`<${tag}>\\s*([^<\\s]+)`, 'g'))[0] ?? []).join(':')}`,
       ),
       ...found(text, /<(?:pluginR|r)epository>([^]*?)<\/(?:pluginR|r)epository>/g).flatMap(sources),
     ],
@@ -92,7 +149,11 @@ const READERS: [RegExp, (text: string) => string[]][] = [
 ];
 
 function readerOf(path: string): ((text: string) => string[]) | undefined {
-  if (LOCK_FILE.test(path)) return (text) => (path.endsWith('.json') ? found(text, RESOLVED).map(source) : sources(text.replace(/^\s*(deprecated|description)\b.*/gm, '')));
+  if (LOCK_FILE.test(path))
+    return (text) =>
+      path.endsWith('.json')
+        ? found(text, RESOLVED).map(source)
+        : sources(text.replace(/^\s*(deprecated|description)\b.*/gm, ''));
   if (REQUIREMENTS_FILE.test(path)) return (text) => text.split(/\r?\n/).flatMap(pythonPackage);
   if (/(^|\/)\.cargo\/config(\.toml)?$/.test(path)) return sources;
   return READERS.find(([name]) => name.test(posix.basename(path)))?.[1];

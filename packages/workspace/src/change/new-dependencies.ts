@@ -12,7 +12,8 @@ export async function newDependencies({ base, files }: Change): Promise<string[]
   for (const path of added.size > 0 ? base.paths.filter(declaresDependencies) : []) {
     const text = await base.read(path);
     const ownName = path.endsWith('/package.json') ? stringsOf([jsonOf(text).name]) : [];
-    for (const item of [...dependenciesIn(path, text), ...ownName.map((name) => `npm package ${name}`)]) added.delete(item);
+    for (const item of [...dependenciesIn(path, text), ...ownName.map((name) => `npm package ${name}`)])
+      added.delete(item);
   }
   return [...added].map(([item, path]) => `${item} (${path})`);
 }

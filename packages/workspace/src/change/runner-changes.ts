@@ -15,9 +15,15 @@ const allOf = (text: string, pattern: RegExp) => text.match(pattern) ?? [];
 const PARTS: [RegExp, (text: string, commands: string) => unknown[]][] = [
   [
     /^package\.json$/,
-    (text, commands) => [...scriptsRunBy(commands, jsonOf(text)), ...pick(jsonOf(text), ['jest', 'mocha', 'ava', 'tap', 'c8', 'nyc', 'workspaces'])],
+    (text, commands) => [
+      ...scriptsRunBy(commands, jsonOf(text)),
+      ...pick(jsonOf(text), ['jest', 'mocha', 'ava', 'tap', 'c8', 'nyc', 'workspaces']),
+    ],
   ],
-  [/^pnpm-workspace\.yaml$/, (text) => pick(parseManifest(text, parseYaml), ['packages', 'scriptShell', 'nodeOptions'])],
+  [
+    /^pnpm-workspace\.yaml$/,
+    (text) => pick(parseManifest(text, parseYaml), ['packages', 'scriptShell', 'nodeOptions']),
+  ],
   [/^\.npmrc$/, (text) => allOf(text, /^\s*(script-shell|node-options|ignore-scripts|workspaces?)\b.*/gm)],
   [/^turbo\.jsonc?$/, (text) => allOf(text, /"[^"]*test[^"]*"\s*:\s*\{[^}]*\}/g)],
   [/^vite\.config\.\w+$/, (text) => allOf(text, /\btest\s*:[^]*/g)],
@@ -26,11 +32,16 @@ const PARTS: [RegExp, (text: string, commands: string) => unknown[]][] = [
   [/^Cargo\.toml$/, (text) => allOf(text, /^\s*(test|doctest|harness|autotests|default-members)\s*=.*/gm)],
   [
     /^pom\.xml$/,
-    (text) => allOf(text.replace(/<version>.*?<\/version>|\s/g, ''), /maven-surefire-plugin.*?<\/plugin>|<(skipTests|maven\.test\.[\w.]+)>[^<]*/g),
+    (text) =>
+      allOf(
+        text.replace(/<version>.*?<\/version>|\s/g, ''),
+        /maven-surefire-plugin.*?<\/plugin>|<(skipTests|maven\.test\.[\w.]+)>[^<]*/g,
+      ),
   ],
   [
     /^(GNUm|M|m)akefile$/,
-    (text, commands) => (/\bmake\b/.test(commands) ? allOf(text, /^[\w-]*(test|check)[\w-]* *[:?+=].*(\r?\n\t.*)*/gim) : []),
+    (text, commands) =>
+      /\bmake\b/.test(commands) ? allOf(text, /^[\w-]*(test|check)[\w-]* *[:?+=].*(\r?\n\t.*)*/gim) : [],
   ],
 ];
 
@@ -38,7 +49,10 @@ const PARTS: [RegExp, (text: string, commands: string) => unknown[]][] = [
 export function runnerPart(path: string, text: string | null, { test, quickTest, checks }: Settings): string {
   if (text === null) return '';
   if (CONFIGURATION.test(path)) return `file ${text}`;
-  const part = PARTS.find(([name]) => name.test(posix.basename(path)))?.[1](text, [test, quickTest, ...checks].join('\n'));
+  const part = PARTS.find(([name]) => name.test(posix.basename(path)))?.[1](
+    text,
+    [test, quickTest, ...checks].join('\n'),
+  );
   return part?.length ? JSON.stringify(part, (_key, value) => (typeof value === 'bigint' ? String(value) : value)) : '';
 }
 
@@ -59,18 +73,25 @@ export async function filesRunBy(tree: Tree, { test, quickTest }: Settings): Pro
   const commands = `${test ?? ''}\n${quickTest ?? ''}`;
   const scripts = scriptsRunBy(commands, jsonOf(await tree.read('package.json'))).map(([, script]) => script);
   // Only a program that is run: a file handed to a linter or a compiler is ordinary source.
-  const run = [commands, ...scripts].join('\n').matchAll(/(?:^|[;&|]|\b(?:node|tsx|python3?|bash|sh)(?: +--(?!check)\S+)* )\s*(?:\.\/)?([\w./-]+\.\w+)/gm);
+  const run = [commands, ...scripts]
+    .join('\n')
+    .matchAll(/(?:^|[;&|]|\b(?:node|tsx|python3?|bash|sh)(?: +--(?!check)\S+)* )\s*(?:\.\/)?([\w./-]+\.\w+)/gm);
   return new Set([...run].map(([, path = '']) => path).filter((path) => tree.has(path)));
 }
 
 function scriptsRunBy(commands: string, manifest: Table): [string, string][] {
-  const scripts = Object.entries(tableAt(manifest, 'scripts')).map(([name, script]): [string, string] => [name, String(script)]);
+  const scripts = Object.entries(tableAt(manifest, 'scripts')).map(([name, script]): [string, string] => [
+    name,
+    String(script),
+  ]);
   const reached = new Map<string, string>();
   const follow = (text: string) => {
     const words = text.split(/[\s;&|'"()]+/);
-    const isNamed = (name: string) => words.some((word) => word === name || (/:\*+$/.test(word) && name.startsWith(word.replace(/\*+$/, ''))));
+    const isNamed = (name: string) =>
+      words.some((word) => word === name || (/:\*+$/.test(word) && name.startsWith(word.replace(/\*+$/, ''))));
     for (const [name, script] of scripts) {
-      if (reached.has(name) || !(ALWAYS_RUN.test(name) || isNamed(name) || isNamed(name.replace(/^(pre|post)/, '')))) continue;
+      if (reached.has(name) || !(ALWAYS_RUN.test(name) || isNamed(name) || isNamed(name.replace(/^(pre|post)/, ''))))
+        continue;
       reached.set(name, script);
       follow(script);
     }

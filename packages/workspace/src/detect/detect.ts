@@ -19,7 +19,9 @@ export async function readRepositorySettings(
 
 /** The set-up and test commands that the files at the repository's root imply. */
 export async function detectCommands(tree: Tree): Promise<SettingsLayer> {
-  const found = await Promise.all([detectNode, detectPython, detectGo, detectCargo, detectMaven].map((detect) => detect(tree)));
+  const found = await Promise.all(
+    [detectNode, detectPython, detectGo, detectCargo, detectMaven].map((detect) => detect(tree)),
+  );
   const setup = found.flatMap((layer) => layer.setup ?? []).join(' && ');
   const test = everyOneOf(found.flatMap((layer) => layer.test ?? [])) ?? (await detectMake(tree));
   const env = found.find((layer) => layer.env)?.env;
@@ -41,7 +43,9 @@ async function detectGo(tree: Tree): Promise<SettingsLayer> {
 
 async function detectCargo(tree: Tree): Promise<SettingsLayer> {
   if (!tree.has('Cargo.toml')) return {};
-  const manifests = await Promise.all(tree.paths.filter((path) => path.endsWith('Cargo.toml')).map((path) => tree.read(path)));
+  const manifests = await Promise.all(
+    tree.paths.filter((path) => path.endsWith('Cargo.toml')).map((path) => tree.read(path)),
+  );
   const downloads = manifests.some((text) => /dependencies(\.[\w-]+)?\]\s*(#.*\s*)*[\w"]/.test(text ?? ''));
   const setup = tree.has('Cargo.lock') ? 'cargo fetch --locked' : 'cargo fetch && rm Cargo.lock';
   return { ...(downloads && { setup }), test: 'cargo test --workspace --no-fail-fast' };

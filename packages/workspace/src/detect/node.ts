@@ -46,7 +46,8 @@ export async function detectNode(tree: Tree): Promise<SettingsLayer> {
   const members = hasWorkspaces ? tree.paths.filter((path) => path.endsWith('/package.json')) : [];
   const manifests = await Promise.all(members.map(async (path) => jsonOf(await tree.read(path))));
   if (!manifests.some(hasTestScript)) return setup;
-  const usesTurbo = 'turbo' in tableAt(manifest, 'devDependencies') && /"test"\s*:/.test((await tree.read('turbo.json')) ?? '');
+  const usesTurbo =
+    'turbo' in tableAt(manifest, 'devDependencies') && /"test"\s*:/.test((await tree.read('turbo.json')) ?? '');
   return { ...setup, test: usesTurbo ? 'turbo run test --continue' : manager.workspaces };
 }
 

@@ -11,7 +11,8 @@ const TEST_GROUPS = ['test', 'tests', 'testing', 'dev'];
 export async function detectPython(tree: Tree): Promise<SettingsLayer> {
   const tests = tree.paths.filter((path) => TEST_FILE.test(path));
   const requirements = tree.paths.filter((path) => REQUIREMENTS.test(path));
-  const declared = [...CONFIGURATION, 'pytest.ini', 'manage.py'].some((path) => tree.has(path)) || requirements.length > 0;
+  const declared =
+    [...CONFIGURATION, 'pytest.ini', 'manage.py'].some((path) => tree.has(path)) || requirements.length > 0;
   // A stray script's test does not make a Python project of one in another language.
   const isOther = ['package.json', 'go.mod', 'Cargo.toml', 'pom.xml'].some((path) => tree.has(path));
   if (!declared && (isOther || tests.length === 0)) return {};

@@ -25,14 +25,26 @@ const TOOLCHAINS: Toolchain[] = [
     name: 'Python',
     programs: ['python', 'python3', 'poetry'],
     version: ['python3', '--version'],
-    wanted: ['pyproject.toml', (text) => /^(?:requires-python|python) *= *["'].*?(?:>=|~=|\^) *([\d.]+)/m.exec(text)?.[1]],
+    wanted: [
+      'pyproject.toml',
+      (text) => /^(?:requires-python|python) *= *["'].*?(?:>=|~=|\^) *([\d.]+)/m.exec(text)?.[1],
+    ],
   },
-  { name: 'Go', programs: ['go'], version: ['go', 'version'], wanted: ['go.mod', (text) => /^go +([\d.]+)/m.exec(text)?.[1]] },
+  {
+    name: 'Go',
+    programs: ['go'],
+    version: ['go', 'version'],
+    wanted: ['go.mod', (text) => /^go +([\d.]+)/m.exec(text)?.[1]],
+  },
   {
     name: 'Rust',
     programs: ['cargo'],
     version: ['cargo', '--version'],
-    wanted: ['Cargo.toml', (text) => ({ ...tableAt(tomlOf(text), 'package'), ...tableAt(tomlOf(text), 'workspace', 'package') })['rust-version']],
+    wanted: [
+      'Cargo.toml',
+      (text) =>
+        ({ ...tableAt(tomlOf(text), 'package'), ...tableAt(tomlOf(text), 'workspace', 'package') })['rust-version'],
+    ],
   },
   {
     name: 'Java',
@@ -40,7 +52,11 @@ const TOOLCHAINS: Toolchain[] = [
     version: ['javac', '-version'],
     wanted: ['pom.xml', (text) => /<(?:maven\.compiler\.(?:release|target)|java\.version)>([\d.]+)</.exec(text)?.[1]],
   },
-  ...['pnpm', 'yarn', 'uv', 'poetry', 'mvn', 'make'].map((name): Toolchain => ({ name, programs: [name], version: [name, '--version'] })),
+  ...['pnpm', 'yarn', 'uv', 'poetry', 'mvn', 'make'].map((name): Toolchain => ({
+    name,
+    programs: [name],
+    version: [name, '--version'],
+  })),
 ];
 
 const PYTEST: Toolchain = { name: 'pytest', programs: ['pytest'], version: ['python3', '-c', 'import pytest'] };
@@ -63,14 +79,26 @@ export async function requireToolchains(mirror: Mirror, commit: string, settings
 /** Only what sufficed is remembered, so that installing a toolchain takes effect without a restart. */
 const sufficed = new Set<string>();
 
-async function problemWith({ name, version: [program, ...flags], wanted }: Toolchain, tree: Tree): Promise<string | null> {
+async function problemWith(
+  { name, version: [program, ...flags], wanted }: Toolchain,
+  tree: Tree,
+): Promise<string | null> {
   const range = wanted?.[1]((await tree.read(wanted[0])) ?? '');
   const oldest = typeof range === 'string' && semver.validRange(range) ? semver.minVersion(range) : null;
   const key = `${name} ${oldest?.version} ${process.env.PATH}`;
   if (sufficed.has(key)) return null;
 
-  const env = Object.fromEntries(Object.entries(process.env).filter(([variable]) => /^(PATH|HOME|\w+_(HOME|ROOT|DIR))$/.test(variable)));
-  const { failed, timedOut, all } = await execa(program, flags, { cwd: '/', env, extendEnv: false, all: true, reject: false, timeout: 60_000 });
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(([variable]) => /^(PATH|HOME|\w+_(HOME|ROOT|DIR))$/.test(variable)),
+  );
+  const { failed, timedOut, all } = await execa(program, flags, {
+    cwd: '/',
+    env,
+    extendEnv: false,
+    all: true,
+    reject: false,
+    timeout: 60_000,
+  });
   if (failed && !timedOut) {
     return `This repository needs ${name}, which the worker does not have: install it on the worker's PATH, or set other commands in capstan.yml.`;
   }

@@ -31,7 +31,7 @@ export function joinReports(reports: Report[]): Report {
   return { tests, fault: reports.find(({ fault }) => fault)?.fault ?? null };
 }
 
-export function countTests(tests: TestResult[]): TestCounts {
+export function countTests(tests: Pick<TestResult, 'outcome'>[]): TestCounts {
   const counts = { passed: 0, failed: 0, skipped: 0 };
   for (const { outcome } of tests) counts[outcome] += 1;
   return counts;

@@ -1,0 +1,60 @@
+const MASK = '[redacted]';
+/** A shorter value would match ordinary words. */
+const SHORTEST_SECRET = 6;
+
+/** Tokens whose issuers made them recognisable. */
+export const TOKEN = new RegExp(
+  `(?<![A-Za-z0-9])(?:${[
+    /sk-(?:ant|proj|svcacct|admin)-[\w-]{20,}/,
+    /sk-[A-Za-z0-9]{32,}/,
+    /[sr]k_live_[A-Za-z0-9]{16,}/,
+    /gh[pousr]_[A-Za-z0-9]{30,}/,
+    /github_pat_\w{30,}/,
+    /glpat-[\w-]{20,}/,
+    /(?:npm|hf|gsk|lin_api|shpat)_[A-Za-z0-9]{30,}/,
+    /pypi-AgE[\w-]{40,}/,
+    /xox[abeprs]-[\w-]{20,}/,
+    /A[KS]IA(?![A-Z0-9]{9}EXAMPLE)[A-Z0-9]{16}\b/,
+    /AIza[\w-]{35}/,
+    /SG\.[\w-]{22}\.[\w-]{43}/,
+  ]
+    .map(({ source }) => source)
+    .join('|')})`,
+  'g',
+);
+
+const PRIVATE_KEY =
+  /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)(?:(?:\s|\\n)+(?:\d+[\t:|] ?|[+-](?!-))?[A-Za-z0-9+/=]+)+/g;
+/** Each has one group: the text before the secret, which stays. */
+const LABELLED = [
+  PRIVATE_KEY,
+  /(:\/\/[^\s:/@]{0,200}:)[^\s/@${<]{3,500}(?=@(?!localhost\b|127\.0\.0\.1))/g,
+  /(\bAuthorization["']?\s*[:=]\s*["']?(?:Bearer|Basic|token) )[\w.~+/=-]{20,}/gi,
+  /(aws_?secret_?access_?key["']?\s*[:=]\s*["']?)[A-Za-z0-9/+]{40}/gi,
+  /(_authToken=)[\w.+/=-]{16,}/g,
+  /(hooks\.slack\.com\/services\/)[\w/]{20,}/g,
+];
+
+/** The ways in which known values turn up in text, longest first. */
+export function spellingsOf(secrets: string[]): string[] {
+  const spellings = secrets
+    .map((secret) => secret.trim().toWellFormed())
+    .filter((secret) => secret.length >= SHORTEST_SECRET)
+    .flatMap((secret) => [
+      secret,
+      encodeURIComponent(secret),
+      JSON.stringify(secret).slice(1, -1),
+      Buffer.from(secret).toString('base64').replace(/=+$/, ''),
+      ...secret.split(/\r?\n/).filter((line) => line.length >= 20 && !line.startsWith('-----')),
+    ]);
+  return [...new Set(spellings)].toSorted((a, b) => b.length - a.length);
+}
+
+/** Masks known values, and anything that is shaped like a credential. */
+export function redactor(knownSecrets: string[]): (text: string) => string {
+  const spellings = spellingsOf(knownSecrets);
+  return (text) => {
+    const withoutKnown = spellings.reduce((rest, spelling) => rest.replaceAll(spelling, MASK), text);
+    return LABELLED.reduce((rest, pattern) => rest.replace(pattern, `$1${MASK}`), withoutKnown).replace(TOKEN, MASK);
+  };
+}

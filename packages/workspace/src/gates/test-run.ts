@@ -1,0 +1,89 @@
+import { lstat, mkdtemp, readdir, readFile, realpath } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { shellWord } from '../detect/shell-word.ts';
+import type { Tree } from '../detect/tree.ts';
+import type { Checkout } from '../index.ts';
+import { readRun } from '../reports/read-report.ts';
+import { installRecorders } from '../reports/recorders.ts';
+import { unreadable, type Report } from '../reports/report.ts';
+import { cleanerOf, type Bench } from './bench.ts';
+
+const OUTPUT_LIMIT = 16_000_000;
+const REPORTS_LIMIT_BYTES = 100_000_000;
+const SUREFIRE_REPORTS = '**/target/surefire-reports/TEST-*.xml';
+
+/** A checkout in which tests are run. */
+export interface Site {
+  bench: Bench;
+  checkout: Checkout;
+  tree: Tree;
+  timeoutMs: number;
+}
+
+export interface TestRun {
+  command: string;
+  exitCode: number | null;
+  timedOut: boolean;
+  output: string;
+  durationMs: number;
+  /** Null when the runner gave no result for each test. */
+  report: Report | null;
+}
+
+/** Runs a test command and gathers its result for each test, from whatever the runner offers. */
+export async function runTests({ bench, checkout, tree, timeoutMs }: Site, command: string): Promise<TestRun> {
+  const { settings, signal } = bench;
+  const folder = await mkdtemp(join(await realpath(checkout.scratch.host), 'run-'));
+  await installRecorders(folder);
+  // A repository that writes its own report is run exactly as it is.
+  const isRecorded = !settings.report || (command !== settings.test && command !== settings.quickTest);
+  const glob = settings.report ?? (tree.has('pom.xml') ? SUREFIRE_REPORTS : '');
+  const script = join(checkout.scratch.sandbox, basename(folder), 'run.sh');
+  const words = ['bash', script, command, glob, isRecorded ? 'record' : ''];
+  const run = await checkout.run(words.map(shellWord).join(' '), {
+    timeoutMs,
+    signal,
+    services: true,
+    outputLimit: OUTPUT_LIMIT,
+  });
+  signal.throwIfAborted();
+
+  const root = `${checkout.sandboxRoot}/`;
+  const clean = cleanerOf(bench);
+  const tidy = (text: string) => clean(text.replaceAll(`file://${root}`, '').replaceAll(root, ''));
+  const output = tidy(run.output);
+  const files = await readWritten(join(folder, 'results'), /\.report$/);
+  const journals = await readWritten(join(folder, 'results'), /\.jsonl$/);
+
+  let report = files && journals ? readRun({ files, journals, output }) : unreadable('The reports are over 100 MB.');
+  if (settings.report && command === settings.test && files?.length === 0) {
+    report = unreadable(`The run wrote no report at ${settings.report}.`);
+  }
+  const tests = report?.tests.map(({ name, file, title, message, ...test }) => ({
+    ...test,
+    name: tidy(name).slice(0, 500).toWellFormed(),
+    file: file && tidy(file).replace(/^\.\//, ''),
+    title: tidy(title).slice(0, 500).toWellFormed(),
+    message: message && tidy(message),
+  }));
+  return {
+    ...run,
+    command,
+    output,
+    report: report && { tests: tests ?? [], fault: report.fault && tidy(report.fault) },
+  };
+}
+
+/** Null past the size limit. The tests could write here too, so links and special files are left unread. */
+async function readWritten(folder: string, names: RegExp): Promise<string[] | null> {
+  if ((await realpath(folder).catch(() => null)) !== folder) return [];
+  const texts: string[] = [];
+  let bytes = 0;
+  for (const name of (await readdir(folder)).filter((entry) => names.test(entry)).toSorted()) {
+    const stats = await lstat(join(folder, name));
+    bytes += stats.size;
+    if (bytes > REPORTS_LIMIT_BYTES) return null;
+    if (stats.isFile()) texts.push(await readFile(join(folder, name), 'utf8'));
+  }
+  return texts;
+}
