@@ -1,0 +1,45 @@
+'use client';
+
+import { getBudgets } from '@capstan/api/contract/budgets';
+import Link from 'next/link';
+import { useRead } from '@/api/client';
+import { BudgetForm } from '@/spend/budget-form';
+import { PauseSwitch } from '@/spend/pause-switch';
+import { Prices } from '@/spend/prices';
+import { Card, Page, Section } from '@/ui/page';
+import { Loaded } from '@/ui/states';
+
+export default function BudgetsPage() {
+  const budgets = useRead(['spend'], getBudgets, {});
+  return (
+    <Page
+      title="Budgets and prices"
+      width="narrow"
+      actions={budgets.data && <PauseSwitch paused={budgets.data.paused} />}
+    >
+      <Section
+        title="Monthly budgets"
+        description={
+          <>
+            A call is sent only if its worst case fits the installation's budget, its repository's and{' '}
+            <Link href="/settings/defaults" className="link">
+              its ticket's
+            </Link>
+            . When a monthly one runs out, tickets wait until it is raised or the month turns.
+          </>
+        }
+      >
+        <Loaded query={budgets}>
+          {(data) => (
+            <Card className="divide-y">
+              {data.budgets.map((budget) => (
+                <BudgetForm key={budget.repositoryId} budget={budget} />
+              ))}
+            </Card>
+          )}
+        </Loaded>
+      </Section>
+      <Prices />
+    </Page>
+  );
+}

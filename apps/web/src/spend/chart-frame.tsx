@@ -1,0 +1,36 @@
+import { CartesianGrid, Tooltip, XAxis, YAxis } from 'recharts';
+import { usd } from '@/format/money';
+
+const AXIS = { tick: { fill: 'var(--color-muted)', fontSize: 11 }, tickLine: false, axisLine: false };
+const AXIS_DOLLARS = new Intl.NumberFormat('en-US', {
+  style: 'currency',
+  currency: 'USD',
+  notation: 'compact',
+  maximumSignificantDigits: 3,
+});
+
+export const CHART = { responsive: true, className: 'size-full', margin: { top: 8, right: 12, bottom: 0, left: 0 } };
+
+interface FrameProps {
+  tickName: (span: string) => string;
+  spanName: (span: string) => string;
+}
+
+/** The grid, axes and tooltip of a chart of dollars whose points each have a `span`: a day or a month. */
+export function ChartFrame({ tickName, spanName }: FrameProps) {
+  return (
+    <>
+      <CartesianGrid vertical={false} stroke="var(--color-line)" />
+      <XAxis {...AXIS} dataKey="span" tickFormatter={tickName} interval="equidistantPreserveStart" minTickGap={16} />
+      <YAxis {...AXIS} width={48} tickFormatter={(amount: number) => AXIS_DOLLARS.format(amount)} />
+      <Tooltip
+        isAnimationActive={false}
+        cursor={{ fill: 'var(--color-selected)', stroke: 'var(--color-line-strong)' }}
+        contentStyle={{ background: 'var(--color-raised)', borderColor: 'var(--color-line)', borderRadius: 8 }}
+        itemStyle={{ color: 'var(--color-ink)', padding: 0 }}
+        labelFormatter={(span) => (typeof span === 'string' ? spanName(span) : span)}
+        formatter={(amount) => usd(Number(amount))}
+      />
+    </>
+  );
+}

@@ -1,0 +1,26 @@
+import type { Slice } from '@capstan/core/money/slices';
+import Link from 'next/link';
+import { usd } from '@/format/money';
+import { sliceHref, type Period } from './period';
+
+/** An amount that opens onto its tickets. Null is an average of nothing. */
+export function FigureLink({
+  period,
+  slice,
+  amount,
+}: {
+  period: Period;
+  slice: Slice['slice'];
+  amount: number | null;
+}) {
+  if (amount === null) return <span className="text-muted">–</span>;
+  return (
+    <Link
+      href={sliceHref(period, slice)}
+      prefetch={false}
+      className="underline decoration-line-strong decoration-dotted underline-offset-4 hover:text-accent"
+    >
+      {usd(amount)}
+    </Link>
+  );
+}

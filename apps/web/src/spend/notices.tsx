@@ -1,0 +1,38 @@
+import { getBudgets } from '@capstan/api/contract/budgets';
+import type { Spend } from '@capstan/api/contract/spend';
+import { useRead } from '@/api/client';
+import { usd } from '@/format/money';
+import { ButtonLink } from '@/ui/button';
+import { Notice } from '@/ui/notice';
+import { spendHref } from './period';
+
+export function Notices({ spend: { month, demo, demoUsd } }: { spend: Spend }) {
+  const budgets = useRead(['spend'], getBudgets, {}).data?.budgets ?? [];
+  const otherBook = spendHref({ month, demo: !demo });
+  return (
+    <div className="flex flex-col gap-2 empty:hidden">
+      {budgets
+        .filter(({ nearlySpent }) => nearlySpent)
+        .map(({ repositoryId, name, spentUsd, limitUsd }) => (
+          <Notice
+            key={repositoryId}
+            tone="warn"
+            action={<ButtonLink href="/settings/budgets">Review budgets</ButtonLink>}
+          >
+            {repositoryId ? name : 'The installation'} has spent {usd(spentUsd)} of this month's {usd(limitUsd ?? 0)}.
+            Tickets wait once it runs out.
+          </Notice>
+        ))}
+      {demo && (
+        <Notice tone="violet" action={<ButtonLink href={otherBook}>Show real spend</ButtonLink>}>
+          These are the demo's dollars. Its model is scripted and nobody pays them.
+        </Notice>
+      )}
+      {!demo && demoUsd > 0 && (
+        <Notice tone="violet" action={<ButtonLink href={otherBook}>Show the demo's spend</ButtonLink>}>
+          The scripted demo used {usd(demoUsd)}, which nobody pays and no figure here includes.
+        </Notice>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,41 @@
+import type { TicketShare } from '@capstan/api/contract/spend';
+import Link from 'next/link';
+import { usd } from '@/format/money';
+import { label } from '@/format/words';
+import { Badge } from '@/ui/badge';
+import { Table, type Column } from '@/ui/table';
+
+const ticketColumns: Column<TicketShare>[] = [
+  {
+    header: 'Ticket',
+    className: 'w-full max-w-0 min-w-36',
+    cell: ({ id, title, withoutCode }) => (
+      <span className="flex items-center gap-2">
+        <Link href={`/tickets/${id}`} prefetch={false} title={title} className="truncate hover:text-accent">
+          <span className="text-muted tabular-nums">{id}</span> {title}
+        </Link>
+        {withoutCode && <Badge tone="bad">No code</Badge>}
+      </span>
+    ),
+  },
+  { header: 'Repository', className: 'max-w-40 truncate max-md:hidden', cell: ({ repository }) => repository },
+  { header: 'Status', className: 'max-sm:hidden', cell: ({ status }) => <Badge>{label(status)}</Badge> },
+];
+
+const wholeCost: Column<TicketShare> = {
+  header: 'Whole cost',
+  numeric: true,
+  cell: ({ id, costUsd }) => (
+    <Link href={`/tickets/${id}?tab=calls`} prefetch={false} title="Show its calls" className="link">
+      {usd(costUsd)}
+    </Link>
+  ),
+};
+
+/** `share` heads the column of each ticket's part in the figure. Null when that part is the whole cost. */
+export function TicketsTable({ tickets, share }: { tickets: TicketShare[]; share: string | null }) {
+  const part: Column<TicketShare>[] = share ? [{ header: share, numeric: true, cell: (row) => usd(row.usd) }] : [];
+  return (
+    <Table label="Tickets" columns={[...ticketColumns, ...part, wholeCost]} rows={tickets} rowKey={({ id }) => id} />
+  );
+}
