@@ -5,7 +5,10 @@ import { label } from '@/format/words';
 import { Badge, type Tone } from '@/ui/badge';
 import { Markdown } from '@/ui/markdown';
 
-export type ShownFinding = Finding & { history?: VerdictFinding['history']; ruling?: Ruling['decision'] | null };
+export type ShownFinding = Finding & {
+  history?: VerdictFinding['history'] | 'resolved';
+  ruling?: Ruling['decision'] | null;
+};
 
 const SEVERITY_TONES: Record<Severity, Tone> = { critical: 'bad', major: 'warn', minor: 'neutral', nit: 'neutral' };
 
@@ -28,8 +31,10 @@ export function FindingCard({
       <div className="flex flex-wrap items-center gap-1.5">
         <span className="mr-0.5 font-mono text-xs font-semibold">{id}</span>
         <Badge tone={SEVERITY_TONES[severity]}>{label(severity)}</Badge>
-        {blocking && !ruling && <Badge tone="bad">Blocks</Badge>}
-        {history && history !== 'new' && <Badge tone="warn">{label(history)}</Badge>}
+        {blocking && !ruling && history !== 'resolved' && <Badge tone="bad">Blocks</Badge>}
+        {history && history !== 'new' && (
+          <Badge tone={history === 'resolved' ? 'good' : 'warn'}>{label(history)}</Badge>
+        )}
         {ruling && <Badge tone="accent">{RULED[ruling]}</Badge>}
         <span className="ml-auto text-xs text-muted">{lenses.join(', ')}</span>
       </div>

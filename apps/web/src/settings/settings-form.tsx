@@ -10,15 +10,7 @@ import { Card, Section } from '@/ui/page';
 import { toast } from '@/ui/toast';
 import { applyEdits, textOf, type Edits } from './edits';
 import type { SettingField } from './fields';
-
-export const SOURCES: Record<SettingsSource, string> = {
-  default: 'Default',
-  installation: 'Installation',
-  detected: 'Detected',
-  file: 'capstan.yml',
-  repository: 'Repository',
-  ticket: 'Ticket',
-};
+import { SOURCES } from './sources';
 
 interface Props extends ResolvedSettings {
   groups: Record<string, SettingField[]>;

@@ -66,3 +66,13 @@ export function Checkbox({ children, className, ...rest }: ComponentProps<'input
     </label>
   );
 }
+
+/** Selects a row. It sits above a link that covers the row. */
+export function Tick({ label, ...rest }: { label: string } & ComponentProps<'input'>) {
+  return (
+    <label className="relative z-1 -m-2 flex w-fit p-2">
+      <input type="checkbox" className="size-3.5 accent-accent" {...rest} />
+      <span className="sr-only">{label}</span>
+    </label>
+  );
+}

@@ -1,0 +1,12 @@
+import { Part } from '@/ticket/panel';
+import { Paged } from '@/ui/pager';
+import { FindingCard, type ShownFinding } from './finding';
+
+export function FindingList({ title, findings }: { title: string; findings: ShownFinding[] }) {
+  if (findings.length === 0) return null;
+  return (
+    <Part title={title}>
+      <Paged items={findings}>{(finding) => <FindingCard key={finding.id} finding={finding} />}</Paged>
+    </Part>
+  );
+}
