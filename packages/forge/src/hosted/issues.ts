@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { sourceKeyOf } from '../source-key.ts';
 import type { Api } from './api.ts';
 import { ForgeError, when } from './errors.ts';
 import { canWrite, login } from './people.ts';
@@ -63,9 +62,6 @@ export async function labelledIssues(api: Api): Promise<Issue[]> {
     .filter(({ labels, pull_request }) => labels?.some(isOurs) && !pull_request)
     .sort((a, b) => a.number - b.number);
 }
-
-export const sourceKeyOfIssue = ({ connection }: Api, { number, html_url }: Issue): string =>
-  sourceKeyOf(connection.kind, String(number), html_url);
 
 export interface Labelling {
   by: string;

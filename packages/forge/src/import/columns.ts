@@ -38,7 +38,7 @@ export const words = (...lists: string[]): string[] => lists.flatMap((list) => l
 const NAMES = Object.entries(HEADINGS).map(([field, lists]) => [field, words(...lists)] as [Field, string[]]);
 
 /** Null when the row is no header, since it names no title. */
-export function columnsOf(row: string[]): Columns | null {
+function columnsOf(row: string[]): Columns | null {
   // Azure DevOps gives a tree's levels as "Title 1", "Title 2"; other tools number a repeated heading alike.
   const headings = row.map((cell) => fold(cell.slice(0, 100)).replace(/(?<=\D)\d{1,2}$/, ''));
   const taken = new Set<string>();
@@ -61,13 +61,19 @@ export interface Header {
   known: number;
 }
 
+/** As likely to be a cell's value, such as the type of an item, as a heading. */
+const VAGUE_TITLES = words('task, ticket, issue');
+
 /** The row near the top that names the most fields, so that a title or a note above it is passed over. */
 export function findHeader(rows: string[][]): Header | undefined {
-  return rows
-    .slice(0, HEADER_SEARCH_ROWS)
-    .flatMap((row, index) => {
-      const columns = columnsOf(row);
-      return columns ? [{ index, columns, known: Object.values(columns).filter(({ length }) => length).length }] : [];
-    })
-    .sort((a, b) => b.known - a.known)[0];
+  const top = rows.slice(0, HEADER_SEARCH_ROWS);
+  const widths = top.map((row) => row.filter((cell) => cell.trim()).length);
+  const headers = top.flatMap((row, index) => {
+    const columns = columnsOf(row);
+    if (!columns) return [];
+    const belowTable = widths.slice(0, index).some((width) => width >= (widths[index] ?? 0));
+    if (belowTable && VAGUE_TITLES.includes(fold(row[columns.title[0] ?? 0] ?? ''))) return [];
+    return [{ index, columns, known: Object.values(columns).filter(({ length }) => length).length }];
+  });
+  return headers.sort((a, b) => b.known - a.known)[0];
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { oneLine } from '../description/markdown.ts';
 import { withoutHiddenText } from '../visible-text.ts';
 import { NORMAL_PRIORITY, UnreadableFile, type Item, type Items } from './item.ts';
 
@@ -34,7 +35,7 @@ function parsePages(text: string): unknown[] {
   try {
     return z.array(z.unknown()).parse(JSON.parse(`[${separated}]`));
   } catch (error) {
-    const cause = error instanceof SyntaxError ? ` (${error.message})` : '';
+    const cause = error instanceof SyntaxError ? ` (${oneLine(error.message)})` : '';
     throw new UnreadableFile(`The file is not valid JSON${cause}. Export it again with: ${EXPORT_COMMAND}`);
   }
 }

@@ -28,6 +28,9 @@ const TELLTALES: [Tracker, string[]][] = [
 /** A tick, a yes or a date, in a column such as "Completed". */
 const MARKED = /^(x|y|yes|true|1|done|100 ?%|[✓✔☑✅].?)$|\d{4}|\d+[./-]\w+[./-]\d+/iu;
 
+/** Nothing, or a rule such as "---". */
+const BLANK = /^[\s\p{P}`=~]*$/u;
+
 const fromHtml = compile({
   wordwrap: false,
   limits: { maxDepth: 100 },
@@ -47,7 +50,7 @@ export function itemsOfTable(rows: string[][]): Items {
 
   const items = rows.flatMap((cells, i) => {
     const repeatsHeader = headings.every((heading, column) => fold(cells[column]?.slice(0, 100) ?? '') === heading);
-    if (i <= header.index || repeatsHeader || cells.every((cell) => !cell.trim())) return [];
+    if (i <= header.index || repeatsHeader || cells.every((cell) => BLANK.test(cell))) return [];
     return [itemOf({ number: i + 1, cells, names, columns: header.columns, tracker })];
   });
   return { tracker, items };
@@ -75,7 +78,7 @@ function itemOf(row: Row): Item {
   const headed = (heading: string, field: Field) => text(field) && `## ${heading}\n\n${text(field)}`;
   return {
     row: row.number,
-    key: single(row, 'key'),
+    key: single(row, 'key').replace(/^(\d+)[.,]0$/, '$1'),
     title: single(row, 'title'),
     body: [text('body'), headed('Steps to reproduce', 'steps'), headed('Acceptance criteria', 'criteria')]
       .filter(Boolean)
@@ -116,6 +119,8 @@ function priorityOf(cell: string, tracker: Tracker): number {
 
 function whySkipped(row: Row): string | null {
   if (row.tracker === 'gitlab' && single(row, 'sourceBranch')) return 'It is a merge request';
+  // Jira ends a workbook with a line on who exported it.
+  if (row.tracker === 'jira' && row.columns.key.length > 0 && !single(row, 'key')) return 'It has no issue key';
   const status = single(row, 'status');
   // Teams name their own statuses, and Jira sorts those into three fixed categories.
   const category = single(row, 'category');

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { stripVTControlCharacters } from 'node:util';
 import { TICKET_LIMITS } from '@capstan/core/ticket/limits';
 import { oneLine } from '../description/markdown.ts';
 import { sourceKeyOf } from '../source-key.ts';
@@ -22,7 +23,7 @@ export function ticketsOf({ tracker, items }: Items): Sorted {
 
   for (const { skip, url, ...item } of items) {
     const { row, body } = item;
-    const title = oneLine(item.title);
+    const title = oneLine(stripVTControlCharacters(item.title));
     const reason = skip ?? faultIn(title, body);
     if (reason) {
       sorted.skipped.push({ row, reason });
