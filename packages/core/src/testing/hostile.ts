@@ -1,20 +1,10 @@
 import { blocker, changeOf, failedTest, reportOf, SimulatedTicket } from '../simulation/world.ts';
 import { decide } from '../ticket/decide.ts';
 import { hasEnded } from '../ticket/state.ts';
+import { seeded } from './seeded.ts';
 
 const MOST_MOVES = 3000;
 const MOST_INTERVENTIONS = 8;
-
-function seeded(seed) {
-  let state = seed;
-  const next = () => {
-    state = (state + 0x9e3779b9) | 0;
-    const mixed = Math.imul(state ^ (state >>> 16), 0x21f0aaad);
-    return ((Math.imul(mixed ^ (mixed >>> 15), 0x735a2d97) >>> 0) + 0.5) / 2 ** 32;
-  };
-  const below = (n) => Math.floor(next() * n);
-  return { below, chance: (p) => next() < p, pick: (items) => items[below(items.length)] };
-}
 
 const FAILURES = [
   { kind: 'invalid_output', detail: 'prose' },

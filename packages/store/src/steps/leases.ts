@@ -1,5 +1,6 @@
 import type { Step as StepRow } from '../generated/client.ts';
 import { storable } from '../json.ts';
+import { signal } from '../signals.ts';
 import type { Db, Store } from '../store.ts';
 
 export const LEASE_SECONDS = 20;
@@ -28,6 +29,7 @@ export async function claimStep(store: Store, stepId: number, worker: string): P
         "leaseUntil" = now() + make_interval(secs => ${LEASE_SECONDS})
     WHERE id = ${stepId} AND status = 'queued'
     RETURNING id AS "stepId", lease, "ticketId", "repositoryId", "experimentId", kind, spec, "lostLeases", error`;
+  if (claimed?.ticketId) await signal(store.db, ['ticket', claimed.ticketId]);
   return claimed ?? null;
 }
 
