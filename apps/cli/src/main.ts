@@ -4,7 +4,13 @@ import { explain } from './explain.ts';
 import { printFailure } from './output.ts';
 
 /** Each module adds the command of its name. Only the one that is asked for is loaded, so that a start is quick. */
-const COMMANDS = new Map<string, () => Promise<{ register: (program: Command) => void }>>([]);
+const COMMANDS = new Map<string, () => Promise<{ register: (program: Command) => void }>>([
+  ['run', () => import('./commands/run.ts')],
+  ['ticket', () => import('./commands/ticket.ts')],
+  ['inbox', () => import('./commands/inbox.ts')],
+  ['repo', () => import('./commands/repo.ts')],
+  ['events', () => import('./commands/events.ts')],
+]);
 
 const program = new Command('capstan')
   .description('Takes a ticket through plan, design, code and review to a pull request.')

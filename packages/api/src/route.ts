@@ -1,14 +1,33 @@
 import type { Store } from '@capstan/store';
 import type { Context } from 'hono';
+import type { Logger } from 'pino';
 import type { z } from 'zod';
 import type { Endpoint, Output } from './contract/endpoint.ts';
 import type { Person } from './contract/people.ts';
+import type { LiveFeed } from './live-feed.ts';
+import type { RequestMetrics } from './metrics.ts';
+import type { Auth } from './sign-in/auth.ts';
+import type { Limits } from './limits.ts';
+
+/** What lives as long as the server. */
+export interface Services {
+  store: Store;
+  /** Where this server is reached, unless the settings name a public URL. */
+  url: string | undefined;
+  /** The providers' variables. */
+  env: Record<string, string | undefined>;
+  /** Loaded on first need: a caller with a token has none. */
+  auth: () => Promise<Auth>;
+  limits: Limits;
+  feed: LiveFeed;
+  metrics: RequestMetrics;
+  log: Logger;
+}
 
 type Parsed<E, K extends string> = E extends Record<K, infer Schema extends z.ZodType> ? z.output<Schema> : undefined;
 
 /** What a handler is given, once the caller's role and input have been checked. */
-export interface Call<E extends Endpoint> {
-  store: Store;
+export interface Call<E extends Endpoint> extends Services {
   params: Parsed<E, 'params'>;
   query: Parsed<E, 'query'>;
   body: Parsed<E, 'body'>;

@@ -1,7 +1,7 @@
 import { ACTIONS, PHASES, REASONS, resolutionSchema, STATUSES } from '@capstan/core';
 import { z } from 'zod';
 import { endpoint, EVERYONE } from './endpoint.ts';
-import { concernSchema, findingSchema, gateFailureSchema } from './evidence.ts';
+import { concernSchema, evidenceSchema, findingSchema, gateFailureSchema, rulingSchema } from './evidence.ts';
 import { bulkResult, byId, id, page, pageQuery, timestamp } from './fields.ts';
 
 export const escalationSchema = z.object({
@@ -37,7 +37,16 @@ const inboxRowSchema = escalationSchema.extend({
   createdAt: timestamp,
   resolvedAt: timestamp.nullable(),
   resolvedBy: z.string().nullable(),
-  resolution: resolutionSchema.nullable(),
+  resolution: z
+    .object({
+      action: z.enum(ACTIONS),
+      note: z.string(),
+      rulings: z.array(rulingSchema),
+      amendments: evidenceSchema.shape.amendments,
+      design: z.string().optional(),
+      budgetUsd: z.number().optional(),
+    })
+    .nullable(),
 });
 export type InboxRow = z.infer<typeof inboxRowSchema>;
 

@@ -1,11 +1,30 @@
 import { settingsLayerSchema } from '@capstan/core';
+import type { RepositoryCheck } from '@capstan/core/repository-check';
 import { z } from 'zod';
 import { endpoint, EVERYONE } from './endpoint.ts';
-import { testCountsSchema } from './evidence.ts';
+import { gateFailureSchema, suiteTrustSchema, testCountsSchema } from './evidence.ts';
 import { byId, page, pageQuery, timestamp } from './fields.ts';
 import { resolvedSettingsSchema } from './settings.ts';
 
-const checkSchema = z.looseObject({ ok: z.boolean(), tests: testCountsSchema });
+const checkSchema = z.object({
+  ok: z.boolean(),
+  tests: testCountsSchema.describe("The base's"),
+  commit: z.string(),
+  trust: suiteTrustSchema,
+  failures: z.array(gateFailureSchema),
+  needsAcknowledgement: z.boolean(),
+  trials: z.array(
+    z.object({
+      name: z.enum(['base', 'known_bad', 'hang', 'feedback']),
+      outcome: z.enum(['passed', 'failed', 'skipped']),
+      summary: z.string(),
+    }),
+  ),
+  commands: z.object({ setup: z.string().nullable(), test: z.string().nullable(), checks: z.array(z.string()) }),
+  detected: settingsLayerSchema,
+  file: settingsLayerSchema,
+  durationMs: z.number(),
+}) satisfies z.ZodType<RepositoryCheck>;
 
 const repositoryRowSchema = z.object({
   id: z.string(),

@@ -1,21 +1,17 @@
 import { laneSchema, usdSchema } from '@capstan/core';
+import { TICKET_LIMITS } from '@capstan/core/ticket/limits';
 import { z } from 'zod';
 
-export const TICKET_LIMITS = {
-  titleCharacters: 300,
-  bodyCharacters: 64_000,
-  images: 8,
-  imageBytes: 3_750_000,
-  hiddenTests: 50,
-  hiddenTestCharacters: 200_000,
-  requestBytes: 24 * 2 ** 20,
-};
+export { TICKET_LIMITS };
 
 export const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'] as const;
 
 const image = z.strictObject({
   name: z.string().trim().min(1).max(200),
-  mediaType: z.enum(IMAGE_TYPES, 'An image must be PNG, JPEG, GIF or WebP'),
+  mediaType: z
+    .enum(IMAGE_TYPES, 'An image must be PNG, JPEG, GIF or WebP')
+    .optional()
+    .describe('The content itself decides'),
   base64: z
     .base64()
     .max((TICKET_LIMITS.imageBytes / 3) * 4, 'An image can be at most 3.75 MB. Crop it or scale it down'),
@@ -51,8 +47,8 @@ export const ticketFields = z.strictObject({
       'A body can have at most 64,000 characters, since every turn pays to read it. Shorten it or split the ticket',
     ),
   labels: z
-    .array(z.string().trim().min(1).max(100))
-    .max(30)
+    .array(z.string().trim().min(1).max(TICKET_LIMITS.labelCharacters))
+    .max(TICKET_LIMITS.labels)
     .overwrite((labels) => [...new Set(labels)]),
   priority: prioritySchema,
   budgetUsd: usdSchema.nullable().describe("Null for the repository's"),

@@ -70,6 +70,10 @@ export const listTickets = endpoint({
     repositoryId: id.optional(),
     label: z.string().max(100).optional(),
     priority: whole(0, 3).optional(),
+    cursor: z
+      .string()
+      .regex(/^\d{1,9}_\d{1,13}(\.\d{1,12})?$/, 'Expected the `next` of the page before')
+      .optional(),
     order: z.enum(TICKET_ORDERS).default('newest'),
   }),
   response: page(ticketRowSchema),
@@ -91,7 +95,12 @@ export const createTicket = endpoint({
   roles: ['lead'],
   body: ticketFields
     .partial()
-    .extend({ repositoryId: id, title: ticketFields.shape.title, draft: z.boolean().default(false) }),
+    .extend({
+      repositoryId: id,
+      title: ticketFields.shape.title,
+      draft: z.boolean().default(false),
+      waitsFor: z.array(id).max(50).default([]).describe('Tickets that must merge first'),
+    }),
   maxBodyBytes: TICKET_LIMITS.requestBytes,
   response: ticketSchema,
 });

@@ -14,6 +14,7 @@ export const roundSchema = z.object({
   blockers: z.object({ new: z.number(), repeated: z.number(), resolved: z.number() }),
   designBytes: z.number().nullable(),
   commit: z.string().nullable(),
+  emptySignals: z.number(),
   costUsd: z.number(),
   startedAt: timestamp,
   endedAt: timestamp.nullable(),

@@ -1,0 +1,81 @@
+import { everyItem, type Client } from '@capstan/api/client';
+import * as endpoints from '@capstan/api/contract/repositories';
+import type { Command } from 'commander';
+import { follow } from '../client/follow.ts';
+import { addressOf } from '../client/repository.ts';
+import { withApi } from '../client/session.ts';
+import { indented, oneLine, paragraphs, table } from '../client/text.ts';
+import { print, progress } from '../output.ts';
+
+const FAILURES_SHOWN = 10;
+
+const CHECKS = {
+  add: ['add a repository and check it', endpoints.checkRepository],
+  check: ["test a repository's gates, with no model", endpoints.checkRepository],
+  acknowledge: ['let tickets start though these tests fail on the base', endpoints.acknowledgeFailures],
+} as const;
+
+export function register(program: Command): void {
+  const repo = program.command('repo').description('add and check repositories');
+
+  for (const [name, [does, request]] of Object.entries(CHECKS)) {
+    repo
+      .command(name)
+      .description(does)
+      .argument('<path-or-url>', 'the repository')
+      .action((given: string, _, command: Command) => {
+        const address = addressOf(given);
+        return withApi({ needsWorker: true }, async (api) => {
+          const { id } = await api(endpoints.addRepository, { body: { address, check: false } });
+          await api(request, { params: { id } });
+          await reportCheck(api, command, id);
+        });
+      });
+  }
+
+  repo
+    .command('list')
+    .description('list repositories')
+    .action(async (_, command: Command) => {
+      const rows: endpoints.RepositoryRow[] = [];
+      await withApi({ needsWorker: false }, async (api) => {
+        for await (const row of everyItem((cursor) => api(endpoints.listRepositories, { query: { cursor } }))) {
+          rows.push(row);
+        }
+      });
+      const cells = rows.map(({ id, name, ok, address }) => [
+        id,
+        name,
+        ok === null ? '' : ok ? 'ok' : 'failed',
+        address,
+      ]);
+      print(command, rows, () => table([['ID', 'NAME', 'CHECK', 'ADDRESS'], ...cells]));
+    });
+}
+
+async function reportCheck(api: Client, command: Command, id: string): Promise<void> {
+  progress('Running its set-up and tests in the sandbox.');
+  const read = () => api(endpoints.getRepository, { params: { id } });
+  for await (const { checking, check, name, address } of follow(api, { topic: 'repository', id }, read)) {
+    if (checking) continue;
+    if (!check) throw new Error('The check ended with no result. `capstan doctor` may say why.');
+    print(command, { ...check, id, name, address }, () => checkText(name, check));
+    process.exitCode = check.ok ? 0 : 1;
+    return;
+  }
+}
+
+function checkText(name: string, check: NonNullable<endpoints.Repository['check']>): string {
+  const { ok, tests, commands, trials, failures } = check;
+  return paragraphs(
+    `${oneLine(name)} is ${ok ? 'ready' : 'not ready'}.`,
+    table([
+      ['Set-up', commands.setup ?? 'none'],
+      ['Test', commands.test ?? 'none'],
+      ...commands.checks.map((command) => ['Check', command]),
+      ['On the base', `${tests.passed} passed, ${tests.failed} failed, ${tests.skipped} skipped`],
+    ]),
+    table(trials.map(({ outcome, summary }) => [outcome, summary])),
+    ...failures.slice(0, FAILURES_SHOWN).map((failure) => `${oneLine(failure.name)}\n${indented(failure.detail)}`),
+  );
+}

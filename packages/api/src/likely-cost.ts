@@ -1,0 +1,25 @@
+import { EXTENSION, isDesigning, type Action, type Phase } from '@capstan/core';
+import type { Round } from './contract/timeline.ts';
+
+/** What an action will probably add, going by what this ticket's rounds have cost. Null when they do not tell. */
+export function likelyCostUsd(action: Action, phase: Phase, rounds: Pick<Round, 'subject' | 'costUsd'>[]) {
+  const designing = isDesigning(phase);
+  const paid = rounds.filter(({ costUsd }) => costUsd > 0);
+  const mean = (some: typeof paid) =>
+    some.length > 0 ? some.reduce((sum, { costUsd }) => sum + costUsd, 0) / some.length : null;
+  const roundOf = (subject: Round['subject']) => mean(paid.filter((round) => round.subject === subject)) ?? mean(paid);
+  const nextRound = roundOf(designing ? 'design' : 'code');
+
+  switch (action) {
+    case 'cancel':
+      return 0;
+    case 'continue':
+      return nextRound && nextRound * (designing ? EXTENSION.designRounds : EXTENSION.authorTurns);
+    case 'approve':
+      return designing ? roundOf('code') : 0;
+    case 'accept':
+      return phase === 'publish' ? 0 : roundOf('code');
+    default:
+      return nextRound;
+  }
+}
