@@ -10,6 +10,12 @@ const COMMANDS = new Map<string, () => Promise<{ register: (program: Command) =>
   ['inbox', () => import('./commands/inbox.ts')],
   ['repo', () => import('./commands/repo.ts')],
   ['events', () => import('./commands/events.ts')],
+  ['up', () => import('./commands/up.ts')],
+  ['web', () => import('./commands/web.ts')],
+  ['worker', () => import('./commands/worker.ts')],
+  ['doctor', () => import('./commands/doctor.ts')],
+  ['backup', () => import('./commands/backup.ts')],
+  ['restore', () => import('./commands/restore.ts')],
 ]);
 
 const program = new Command('capstan')

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { escapeControls, plain } from './client/text.ts';
 
 let printed = false;
 
@@ -6,7 +7,7 @@ let printed = false;
 export function print(command: Command, value: unknown, text: () => string): void {
   printed = true;
   const { json } = command.optsWithGlobals<{ json?: boolean }>();
-  process.stdout.write(`${json ? JSON.stringify(value) : text()}\n`);
+  process.stdout.write(`${json ? escapeControls(JSON.stringify(value)) : text()}\n`);
 }
 
 /** Progress and notices go to standard error, so that they never mix with a result. */
@@ -16,6 +17,6 @@ export function progress(line: string): void {
 
 /** Reports a failure. Under `--json` it is also the one value on standard output, unless there has been a result. */
 export function printFailure(message: string, json: boolean): void {
-  progress(`capstan: ${message}`);
-  if (json && !printed) process.stdout.write(`${JSON.stringify({ error: message })}\n`);
+  progress(`capstan: ${plain(message)}`);
+  if (json && !printed) process.stdout.write(`${escapeControls(JSON.stringify({ error: message }))}\n`);
 }

@@ -21,6 +21,8 @@ export function openHome(): string {
 }
 
 export const keyFile = (home: string) => join(home, 'key');
+export const logFile = (home: string) => join(home, 'capstan.log');
+export const clusterFolder = (home: string) => join(home, 'postgres');
 
 /** The key that encrypts stored secrets and signs sessions: `CAPSTAN_KEY`, or else the home's own. */
 export function encryptionKey(home: string): string {
@@ -45,4 +47,14 @@ function createKey(home: string): void {
   } finally {
     rmSync(draft, { force: true });
   }
+}
+
+/** The database that replaces the private one, if there is any. */
+export function givenDatabaseUrl(): string | null {
+  const url = process.env.DATABASE_URL?.trim();
+  if (!url || (/^postgres(ql)?:\/\//.test(url) && URL.canParse(url))) return url || null;
+  throw new Error(
+    'DATABASE_URL is not a PostgreSQL address such as postgresql://user:password@host:5432/capstan. ' +
+      'Percent-encode any punctuation in the password, or unset it to use a private database.',
+  );
 }

@@ -4,16 +4,18 @@ import { createInterface } from 'node:readline';
 import type { Environment } from './environment.ts';
 
 export type Request =
-  | { kind: 'up'; port: number; demo: boolean; databaseUrl: string | null; environment: Environment }
+  | { kind: 'up'; pid: number; port: number; demo: boolean; databaseUrl: string | null; environment: Environment }
   | { kind: 'client'; needsWorker: boolean; environment: Environment }
   | { kind: 'database' }
   /** The supervisor hangs up once it has stopped whatever only this command needed. */
   | { kind: 'leave' };
 
+export type Opening = Exclude<Request, { kind: 'leave' }>;
+
 export type Reply =
   | { kind: 'up'; url: string; signInUrl: string; demo: boolean }
   | { kind: 'client'; url: string; token: string }
-  | { kind: 'database'; url: string; key: string }
+  | { kind: 'database'; url: string; key: string; dashboardUrl: string | null; upHasKey: boolean }
   | { kind: 'notice'; text: string }
   | { kind: 'failed'; message: string };
 

@@ -1,12 +1,12 @@
 import { spawn } from 'node:child_process';
+import { closeSync, openSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { progress } from '../output.ts';
 import { builtEntry } from './built.ts';
 import { supervisorEnvironment } from './environment.ts';
+import { logFile } from './home.ts';
 import { callHolder } from './lock.ts';
-import { onMessage, send, type Reply, type Request } from './protocol.ts';
-
-type Opening = Exclude<Request, { kind: 'leave' }>;
+import { onMessage, send, type Opening, type Reply } from './protocol.ts';
 
 /** A command's stay with the supervisor, which keeps running what the command asked for until it leaves. */
 export interface Session<Kind extends Opening['kind']> {
@@ -28,7 +28,7 @@ export async function openSession<Asked extends Opening>(
     const session = socket && (await ask(socket, request));
     if (session) return session;
   }
-  throw new Error(`Capstan stops as soon as it starts. Its log is in ${home}/logs.`);
+  throw new Error(`Capstan stops as soon as it starts. Its log is in ${logFile(home)}.`);
 }
 
 /** Null when the holder hangs up without an answer, as one does that was already stopping. */
@@ -54,18 +54,20 @@ export function ask<Asked extends Opening>(socket: Socket, request: Asked): Prom
 }
 
 async function startSupervisor(home: string): Promise<Socket | null> {
+  const log = openSync(logFile(home), 'a', 0o600);
   const supervisor = spawn(process.execPath, [builtEntry('supervisor')], {
     cwd: '/',
     env: supervisorEnvironment(home),
-    stdio: ['ignore', 'ignore', 'pipe'],
+    stdio: ['ignore', log, 'pipe'],
     // Other commands may come to rely on it, so it must not share this one's Ctrl-C.
     detached: true,
   });
   supervisor.unref();
+  closeSync(log);
 
   // It writes one line: empty once the home is held, by itself or by a rival, or else why that failed.
   let said = '';
-  for await (const text of supervisor.stderr.setEncoding('utf8')) {
+  for await (const text of supervisor.stderr?.setEncoding('utf8') ?? []) {
     said += text;
     if (said === '\n') return callHolder(home);
   }

@@ -1,0 +1,72 @@
+import { once } from 'node:events';
+import { readFileSync, statSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { eventually, newOperator, stackOf, survivors, USERS } from '../stack/testing/operator.ts';
+
+const DUMMY_KEY = { ANTHROPIC_API_KEY: 'dummy-key', ANTHROPIC_BASE_URL: 'http://127.0.0.1:1' };
+const status = async (url: string) => (await fetch(url)).status;
+
+test.each(USERS)('as %s, it serves the demo until Ctrl-C, and the data survives', async (user) => {
+  const operator = await newOperator(user);
+  const up = await operator.up();
+  expect(up).toMatchObject({ demo: true, url: expect.stringMatching(/^http:\/\/127\.0\.0\.1:\d+$/) });
+  expect(await status(`${up.url}/api/health`)).toBe(200);
+  expect(await status(`${up.url}/api/v1/tickets`)).toBe(401);
+  const signedIn = await fetch(up.signInUrl, { redirect: 'manual' });
+  expect(signedIn.status).toBeLessThan(400);
+  for (const secret of ['key', 'token', 'run']) expect(statSync(join(operator.home, secret)).mode & 0o077).toBe(0);
+
+  const second = await operator.run(['up']);
+  expect(second.code).toBe(1);
+  expect(second.stderr).toContain(`already running at ${up.url} for ${operator.home}, as process ${up.pid}`);
+
+  const token = readFileSync(join(operator.home, 'token'), 'utf8');
+  const { title } = await operator.json(['ticket', 'show', '1'], { CAPSTAN_URL: `${up.url}/`, CAPSTAN_TOKEN: token });
+  const stack = Object.values(stackOf(up.pid));
+  expect(survivors(stack)).toHaveLength(4);
+  up.child.kill('SIGINT');
+  expect((await up.done).code).toBe(0);
+  await eventually(() => expect(survivors(stack)).toEqual([]));
+
+  expect(await operator.json(['ticket', 'show', '1'])).toMatchObject({ title });
+});
+
+test('whichever part is killed comes back, and killing any or all of the stack leaves a home that starts', async () => {
+  const operator = await newOperator();
+  let up = await operator.up([], DUMMY_KEY);
+  expect(up.demo).toBe(false);
+
+  for (const part of ['worker', 'web', 'postgres'] as const) {
+    const killed = stackOf(up.pid)[part]!;
+    process.kill(killed, 'SIGKILL');
+    await eventually(async () => {
+      expect([killed, undefined]).not.toContain(stackOf(up.pid)[part]);
+      expect(await status(`${up.url}/api/health`)).toBe(200);
+    });
+  }
+
+  for (const victims of [['up'], ['supervisor'], ['up', 'supervisor', 'postgres', 'worker', 'web']]) {
+    const stack = { up: up.pid, ...stackOf(up.pid) };
+    // Frozen first, so that none can tidy up after another, as in a power cut.
+    for (const signal of ['SIGSTOP', 'SIGKILL']) for (const victim of victims) process.kill(stack[victim], signal);
+    await up.done;
+    up = await operator.up(['--port', new URL(up.url).port], DUMMY_KEY);
+    expect(await status(`${up.url}/api/health`)).toBe(200);
+    await eventually(() => expect(survivors(Object.values(stack))).toEqual([]));
+  }
+});
+
+test('a port that is in use, or is no port, is refused with the remedy', async () => {
+  const operator = await newOperator();
+  const other = createServer().listen(0, '127.0.0.1');
+  onTestFinished(() => void other.close());
+  await once(other, 'listening');
+  const { port } = other.address() as any;
+
+  const taken = await operator.run(['up', '--port', String(port)]);
+  expect(taken).toMatchObject({ code: 1, stderr: expect.stringMatching(`Port ${port} is in use.*--port`) });
+  const wrong = await operator.run(['up', '--port', '80a']);
+  expect(wrong).toMatchObject({ code: 1, stderr: expect.stringContaining('A port is a whole number') });
+});

@@ -1,0 +1,33 @@
+import type { Socket } from 'node:net';
+import { hasProviderKey, type Environment } from '../stack/environment.ts';
+import type { Opening } from '../stack/protocol.ts';
+
+/** A command that is connected to the supervisor. */
+export interface Guest<Asked extends Opening = Opening> {
+  socket: Socket;
+  request: Asked;
+  /** The dashboard's address, once an `up` has been given its port. */
+  url?: string;
+  /** Whether it has had its answer. */
+  served: boolean;
+}
+
+export type UpGuest = Guest<Extract<Opening, { kind: 'up' }>>;
+
+export const isUp = (guest: Guest): guest is UpGuest => guest.request.kind === 'up';
+
+export const needsWorker = ({ request }: Guest): boolean =>
+  request.kind === 'up' || (request.kind === 'client' && request.needsWorker);
+
+/**
+ * The environment that the home's one worker should have, or null if nobody needs a worker. That of `up` comes first,
+ * and then that of the earliest command with an API key.
+ */
+export function workerEnvironment(guests: Guest[]): Environment | null {
+  const up = guests.filter(isUp).find((guest) => guest.url);
+  if (up?.url) return { ...up.request.environment, CAPSTAN_URL: up.url };
+  const offers = guests.flatMap(({ request }) =>
+    request.kind === 'client' && request.needsWorker ? [request.environment] : [],
+  );
+  return offers.find(hasProviderKey) ?? offers[0] ?? null;
+}

@@ -1,0 +1,33 @@
+// What `capstan doctor` and the health checks read.
+import { settingsLayerSchema, type SettingsLayers } from '@capstan/core';
+import { getSecret, WrongKeyError } from './secrets.ts';
+import type { Store } from './store.ts';
+
+/** The names of the stored secrets that this installation's key does not open. */
+export async function unreadableSecrets(store: Store): Promise<string[]> {
+  const unreadable: string[] = [];
+  for (const { name } of await store.db.secret.findMany({ select: { name: true }, orderBy: { name: 'asc' } })) {
+    await getSecret(store, name).catch((error) => {
+      if (!(error instanceof WrongKeyError)) throw error;
+      unreadable.push(name);
+    });
+  }
+  return unreadable;
+}
+
+/** The dashboard's settings: for the installation alone, and then for each real repository. */
+export async function storedSettings(store: Store): Promise<SettingsLayers[]> {
+  const installation = settingsLayerSchema.parse((await store.db.installation.findFirstOrThrow()).settings);
+  const repositories = await store.db.repository.findMany({ where: { demo: false }, select: { settings: true } });
+  return [
+    { installation },
+    ...repositories.map(({ settings }) => ({ installation, repository: settingsLayerSchema.parse(settings) })),
+  ];
+}
+
+/** The ids of the workers that have reported lately. Each begins with its host's name. */
+export async function liveWorkers(store: Store): Promise<string[]> {
+  const rows = await store.db.$queryRaw<{ id: string }[]>`
+    SELECT id FROM workers WHERE "seenAt" > now() - interval '20 seconds'`;
+  return rows.map(({ id }) => id);
+}
