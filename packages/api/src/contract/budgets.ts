@@ -15,6 +15,7 @@ export type Budget = z.infer<typeof budgetSchema>;
 
 const budgetsSchema = z.object({
   month: z.string(),
+  totalUsd: z.number().describe('Spent so far in the month'),
   paused: z.boolean(),
   budgets: z.array(budgetSchema).describe("The installation's, then each repository's"),
 });

@@ -10,6 +10,7 @@ async function readBudgets(store: Store): Promise<Budgets> {
   const [budgets, paused] = await Promise.all([ledger.monthlyBudgets(store, month), ledger.isSpendingPaused(store)]);
   return {
     month,
+    totalUsd: budgets[0]?.spentUsd ?? 0,
     paused,
     budgets: budgets.map((budget) => ({ ...budget, repositoryId: budget.repositoryId?.toString() ?? null })),
   };
