@@ -1,8 +1,10 @@
 import { useSearchParams } from 'next/navigation';
+import { startTransition, useOptimistic } from 'react';
 
 /** State kept in the query string, so that it survives a reload and can be shared. Defaults are left out. */
 export function useUrlState<Key extends string>(defaults: Record<Key, string>) {
-  const search = useSearchParams();
+  // The router catches up a moment later. By then the next key may have been pressed.
+  const [search, showAtOnce] = useOptimistic<URLSearchParams>(useSearchParams());
   const state = { ...defaults };
   for (const key in defaults) state[key] = search.get(key) ?? defaults[key];
 
@@ -13,7 +15,10 @@ export function useUrlState<Key extends string>(defaults: Record<Key, string>) {
       if (value === undefined || value === defaults[key]) url.searchParams.delete(key);
       else url.searchParams.set(key, value);
     }
-    history[`${entry}State`](null, '', url);
+    startTransition(() => {
+      showAtOnce(url.searchParams);
+      history[`${entry}State`](null, '', url);
+    });
   }
   return [state, update] as const;
 }

@@ -1,7 +1,7 @@
 import { countTickets, TICKET_ORDERS } from '@capstan/api/contract/tickets';
 import type { Status } from '@capstan/core';
 import { X } from 'lucide-react';
-import { useRef, useState } from 'react';
+import { useRef } from 'react';
 import { useRead } from '@/api/client';
 import { useRepositories } from '@/api/pages';
 import { compact } from '@/format/quantity';
@@ -59,6 +59,8 @@ export function Filters() {
     { keep: true },
   ).data;
   const repositories = useRepositories().data ?? [];
+  const search = useRef<HTMLInputElement>(null);
+  useKeys({ '/': () => search.current?.focus() });
   const views = VIEWS.map(({ value, name, statuses = [] }) => {
     const total = statuses.reduce((sum, status) => sum + (counts?.[status] ?? 0), 0);
     return {
@@ -80,7 +82,15 @@ export function Filters() {
         </Button>
       )}
       <div className="grid flex-1 basis-128 grid-cols-3 justify-end gap-2 md:flex">
-        <Search value={url.search} onChange={(search) => change({ search })} />
+        <Input
+          ref={search}
+          aria-label="Search tickets"
+          placeholder="Search"
+          maxLength={200}
+          className="col-span-3 md:max-w-56 md:flex-1"
+          value={url.search}
+          onChange={({ target }) => change({ search: target.value })}
+        />
         <Select
           aria-label="Repository"
           className="max-w-40"
@@ -115,27 +125,5 @@ export function Filters() {
         </Select>
       </div>
     </>
-  );
-}
-
-/** The URL lags behind the keys, which would move the caret, so the field holds its own text while it has focus. */
-function Search({ value, onChange }: { value: string; onChange: (value: string) => void }) {
-  const field = useRef<HTMLInputElement>(null);
-  const [typed, setTyped] = useState<string | null>(null);
-  useKeys({ '/': () => field.current?.focus() });
-  return (
-    <Input
-      ref={field}
-      aria-label="Search tickets"
-      placeholder="Search"
-      maxLength={200}
-      className="col-span-3 md:max-w-56 md:flex-1"
-      value={typed ?? value}
-      onBlur={() => setTyped(null)}
-      onChange={({ target }) => {
-        setTyped(target.value);
-        onChange(target.value);
-      }}
-    />
   );
 }

@@ -4,15 +4,13 @@ import { getMe } from '@capstan/api/contract/session';
 import { useRouter } from 'next/navigation';
 import { useState, type ReactNode } from 'react';
 import { useRead } from '@/api/client';
-import { useLive } from '@/api/live';
-import { Session, useStatus } from '@/api/session';
+import { Session } from '@/api/session';
 import { useKeys } from '@/hooks/use-keys';
-import { Code } from '@/ui/code';
-import { Notice } from '@/ui/notice';
 import { Loaded } from '@/ui/states';
 import { KeysHelp } from './keys-help';
 import { PLACES } from './navigation';
 import { Sidebar } from './sidebar';
+import { Trouble } from './trouble';
 
 export function Dashboard({ children }: { children: ReactNode }) {
   const me = useRead(['people'], getMe, {});
@@ -51,29 +49,5 @@ function Frame({ children }: { children: ReactNode }) {
       </main>
       {helping && <KeysHelp onClose={() => setHelping(false)} />}
     </>
-  );
-}
-
-/** Why nothing on the page would move. */
-function Trouble() {
-  const { lost } = useLive();
-  const status = useStatus().data;
-  const trouble = lost ? (
-    'The connection to Capstan is lost, so this page may be out of date. Reconnecting…'
-  ) : status?.workers === 0 ? (
-    <>
-      No worker is running, so no ticket will move. Start one with <Code>capstan worker</Code>.
-    </>
-  ) : (
-    status?.spendingPaused && 'All spending is paused. An admin can resume it in Settings, under Budgets and prices.'
-  );
-  return (
-    <div role="status">
-      {trouble && (
-        <Notice tone="warn" className="rounded-none border-b px-4">
-          {trouble}
-        </Notice>
-      )}
-    </div>
   );
 }

@@ -12,7 +12,7 @@ const SHORTCUTS: Record<string, [keys: string, does: string][]> = {
   ],
   Ticket: [
     ['j k', 'Next and previous round or turn'],
-    ['1–6', 'Inspector, design, code and so on'],
+    ['1–7', 'Inspector, design, code and so on'],
     ['f', 'Widen that panel'],
   ],
   Inbox: [

@@ -40,7 +40,16 @@ export function Sidebar({ onHelp }: { onHelp: () => void }) {
           )}
         </Link>
       ))}
-      <div className="mt-auto flex items-center max-md:hidden">
+      <div className="flex-1 max-md:hidden" />
+      {!me.hasPassword && (
+        <p className="mb-1 px-2.5 text-xs text-muted max-md:hidden">
+          <Link href="/settings/account" className="link">
+            Set a password
+          </Link>{' '}
+          to sign in without a link.
+        </p>
+      )}
+      <div className="flex items-center max-md:hidden">
         <Link
           href="/settings/account"
           className="flex h-7.5 min-w-0 flex-1 items-center gap-2.5 rounded-md px-2.5 text-muted hover:text-ink"

@@ -6,6 +6,7 @@ import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { api, useRead } from '@/api/client';
 import { label } from '@/format/words';
+import { LikelyCost } from '@/spend/likely-cost';
 import { PRIORITIES } from '@/ticket/status';
 import { Button } from '@/ui/button';
 import { Field, Input, Select } from '@/ui/field';
@@ -133,7 +134,9 @@ export function TicketForm({ repositories, draft }: { repositories: Choice[]; dr
       <FormError error={saving.error} />
       {/* Enter in a field presses the first button, and must not start spending. */}
       <div className="flex flex-wrap items-center justify-end gap-2 border-t pt-5">
-        <p className="mr-auto text-muted">A draft costs nothing until it is queued.</p>
+        <p className="flex flex-1 basis-64 flex-col text-xs text-muted">
+          <LikelyCost repositoryId={repositoryId} />A draft costs nothing until it is queued.
+        </p>
         <Button type="submit" name="intent" value="draft" disabled={busy}>
           Save draft
         </Button>

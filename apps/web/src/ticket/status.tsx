@@ -14,7 +14,7 @@ import {
 } from 'lucide-react';
 import { label } from '@/format/words';
 
-const STATUSES: Record<Status, { name: string; icon: LucideIcon; colour: string }> = {
+export const STATUSES: Record<Status, { name: string; icon: LucideIcon; colour: string }> = {
   draft: { name: 'Draft', icon: CircleDashed, colour: 'text-muted' },
   queued: { name: 'Queued', icon: Circle, colour: 'text-muted' },
   running: { name: 'Running', icon: CircleDot, colour: 'text-accent animate-pulse' },
@@ -27,7 +27,7 @@ const STATUSES: Record<Status, { name: string; icon: LucideIcon; colour: string 
 
 const PAUSED = { name: 'Paused', icon: CirclePause, colour: 'text-muted' };
 
-export const REASONS: Record<Reason, string> = {
+export const REASON_NAMES: Record<Reason, string> = {
   design_streak: 'Design streak',
   design_ceiling: 'Design ceiling',
   tests_failing: 'Tests failing',
@@ -62,6 +62,6 @@ export function StatusIcon({ ticket }: { ticket: Standing }) {
 export function standing(ticket: Standing): string {
   const { status, paused, phase, round, escalation } = ticket;
   const where = IN_ROUNDS.includes(phase) && round > 0 ? ` · round ${round}` : '';
-  if (escalation) return REASONS[escalation.reason] + where;
+  if (escalation) return REASON_NAMES[escalation.reason] + where;
   return status === 'running' && !paused ? label(phase) + where : lookOf(ticket).name;
 }

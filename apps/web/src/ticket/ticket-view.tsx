@@ -5,6 +5,8 @@ import { Maximize2, Minimize2 } from 'lucide-react';
 import { useMemo } from 'react';
 import { useKeys } from '@/hooks/use-keys';
 import { useUrlState } from '@/hooks/use-url-state';
+import { LikelyCost } from '@/spend/likely-cost';
+import { TicketCalls } from '@/spend/ticket-calls';
 import { IconButton } from '@/ui/button';
 import { Card, Pane, Section } from '@/ui/page';
 import { Empty } from '@/ui/states';
@@ -18,6 +20,7 @@ import { EvidencePanel } from './evidence-panel';
 import { Heading } from './heading';
 import { RoundInspector } from './inspector/round-inspector';
 import { StepInspector } from './inspector/step-inspector';
+import { Panel } from './panel';
 import { PullRequestPanel } from './pull-request-panel';
 import { rowsOf, type Row } from './timeline/rows';
 import { Timeline } from './timeline/timeline';
@@ -38,6 +41,15 @@ export function TicketView({ ticket, steps }: { ticket: Ticket; steps: TicketSte
     { value: 'code', label: 'Code', content: <CodePanel ticket={ticket} /> },
     { value: 'evidence', label: 'Evidence', content: <EvidencePanel ticket={ticket} /> },
     { value: 'decisions', label: 'Decisions', content: <DecisionLog ticketId={ticket.id} /> },
+    {
+      value: 'calls',
+      label: 'Calls',
+      content: (
+        <Panel>
+          <TicketCalls ticketId={ticket.id} />
+        </Panel>
+      ),
+    },
     { value: 'pull-request', label: 'Pull request', content: <PullRequestPanel ticket={ticket} /> },
   ];
   const toggleWide = () => update({ wide: url.wide ? '' : 'true' });
@@ -55,7 +67,11 @@ export function TicketView({ ticket, steps }: { ticket: Ticket; steps: TicketSte
             ) : (
               <Card>
                 <Empty title="Nothing has run yet">
-                  {ticket.status === 'draft' && 'A draft costs nothing until it is queued.'}
+                  {ticket.status === 'draft' && (
+                    <>
+                      A draft costs nothing until it is queued. <LikelyCost repositoryId={ticket.repository.id} />
+                    </>
+                  )}
                 </Empty>
               </Card>
             )}

@@ -1,0 +1,78 @@
+import { assignInboxItem, resolveInboxItem, type InboxItem } from '@capstan/api/contract/inbox';
+import { mayCall } from '@capstan/api/contract/endpoint';
+import Link from 'next/link';
+import { useRouter } from 'next/navigation';
+import { useWrite } from '@/api/client';
+import { usePeople } from '@/api/pages';
+import { useCan, useMe } from '@/api/session';
+import { usd } from '@/format/money';
+import { count } from '@/format/quantity';
+import { dateTime } from '@/format/time';
+import { useKeys } from '@/hooks/use-keys';
+import { REASON_NAMES } from '@/ticket/status';
+import { Badge, ScriptedBadge } from '@/ui/badge';
+import { Select } from '@/ui/field';
+
+export function ItemHeading({ item }: { item: InboxItem }) {
+  const router = useRouter();
+  const { tickets, ticketCount } = item;
+  const [first] = tickets;
+  const mayAssign = useCan()(assignInboxItem) && !item.resolvedAt;
+  useKeys({ o: first && (() => router.push(`/tickets/${first.id}`)) });
+  return (
+    <div className="flex flex-col gap-2">
+      <div className="flex flex-wrap items-center gap-2">
+        <Badge tone={item.resolvedAt ? 'neutral' : 'warn'}>{REASON_NAMES[item.reason]}</Badge>
+        {tickets.some(({ repository }) => repository.demo) && <ScriptedBadge />}
+        <span className="mr-auto text-xs text-muted">{dateTime(item.createdAt)}</span>
+        {mayAssign ? (
+          <Assignee item={item} />
+        ) : (
+          item.assignee && <span className="text-muted">Assigned to {item.assignee.name}</span>
+        )}
+      </div>
+      <h2 className="text-lg leading-snug font-semibold tracking-tight wrap-anywhere">{item.summary}</h2>
+      {tickets.map(({ id, title, repository, costUsd, budgetUsd }) => (
+        <p key={id} className="flex flex-wrap gap-x-3 text-muted">
+          <Link href={`/tickets/${id}`} prefetch={false} className="min-w-0 link">
+            #{id} {title}
+          </Link>
+          <span className="wrap-anywhere">{repository.name}</span>
+          <span className="tabular-nums">
+            <span className="text-ink">{usd(costUsd)}</span> spent of {usd(budgetUsd)}
+          </span>
+        </p>
+      ))}
+      {ticketCount > 1 && (
+        <p>
+          One decision covers all {count(ticketCount)} tickets, which have spent {usd(item.spentUsd)}.
+        </p>
+      )}
+    </div>
+  );
+}
+
+function Assignee({ item: { id, assignee } }: { item: InboxItem }) {
+  const me = useMe();
+  const people = usePeople().data ?? [];
+  const assigning = useWrite(assignInboxItem);
+  const assign = (personId: string | null) => assigning.mutate({ params: { id }, body: { personId } });
+  useKeys({ a: mayCall(resolveInboxItem, me.roles) && (() => assign(assignee?.id === me.id ? null : me.id)) });
+  return (
+    <Select
+      aria-label="Assignee"
+      className="max-w-44"
+      value={assignee?.id ?? ''}
+      onChange={({ target }) => assign(target.value || null)}
+    >
+      <option value="">Unassigned</option>
+      {people
+        .filter((person) => person.id === assignee?.id || mayCall(resolveInboxItem, person.roles))
+        .map((person) => (
+          <option key={person.id} value={person.id}>
+            {person.name}
+          </option>
+        ))}
+    </Select>
+  );
+}
