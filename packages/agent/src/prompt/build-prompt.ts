@@ -69,6 +69,7 @@ export async function buildPrompt({ step, state, ticket, repository, diff }: Pro
     repository,
     files: changed,
     facts: state.attempt?.change.facts,
+    checkerFiles: state.checker?.kind === 'usable' ? state.checker.tests.files : [],
     alreadyWhole: readSet.whole,
   });
 

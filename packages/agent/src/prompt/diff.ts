@@ -28,12 +28,13 @@ interface DiffSources {
   repository: BaseRepository;
   files: FileDiff[];
   facts: ChangeFacts | undefined;
+  checkerFiles: string[];
   /** Paths whose base version the prompt already holds. */
   alreadyWhole: string[];
 }
 
 export async function diffOf(sources: DiffSources): Promise<{ text: string; diffs: ReadableDiff[] }> {
-  const { files, facts } = sources;
+  const { files, facts, checkerFiles } = sources;
   if (files.length === 0) return { text: '', diffs: [] };
   const changedTests = new Set(facts?.changedTests);
   const generated = new Set(facts?.files.filter(({ kind }) => kind === 'generated').map(({ path }) => path));
@@ -55,6 +56,7 @@ export async function diffOf(sources: DiffSources): Promise<{ text: string; diff
       file.from && `was ${file.from}`,
       isGenerated(file) && 'generated',
       changedTests.has(file.path) && 'CHANGES AN EXISTING TEST',
+      checkerFiles.includes(file.path) && "the checker's: the coder cannot change it",
       file.truncated && 'diff cut for size: read the file itself',
       !included.has(file) && `left out: read "${DIFF_PREFIX}${file.path}"`,
     ];

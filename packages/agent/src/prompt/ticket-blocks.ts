@@ -1,8 +1,7 @@
 import { BLOCKERS_PER_TURN, type Design, type Finding, type GateFailure, type TicketState } from '@capstan/core';
 import { clipped, fitted, tagged } from './markup.ts';
 
-/** Above the longest ticket that is accepted: a cut here could not be read any other way. */
-const TICKET_LIMIT = 120_000;
+const AMENDMENTS_LIMIT = 64_000;
 const FAILURES_LIMIT = 24_000;
 const FAILURE_LIMIT = 8_000;
 const FAILURES_IN_DETAIL = 12;
@@ -12,13 +11,11 @@ const RUN_TO_SEE = 'Run the tests to see the rest.';
 const OLDER_DECISIONS = 'They are older, and not available.';
 
 export function ticketBlock({ title, body }: { title: string; body: string }, { amendments }: TicketState): string {
-  const ticket = tagged(
-    'ticket',
-    clipped(`# ${title}\n\n${body}`.trim(), TICKET_LIMIT, 'Ask a question if you need them.'),
-  );
+  // A ticket's size is limited when it is added. A cut here could not be read in any other way.
+  const ticket = tagged('ticket', `# ${title}\n\n${body}`.trim());
   if (amendments.length === 0) return ticket;
   const answers = amendments.map(({ question, answer }) => `Question: ${question}\nAnswer: ${answer}`).toReversed();
-  return `${ticket}\n${tagged('amendments', fitted(answers, TICKET_LIMIT, OLDER_DECISIONS), { order: 'newest first' })}`;
+  return `${ticket}\n${tagged('amendments', fitted(answers, AMENDMENTS_LIMIT, OLDER_DECISIONS), { order: 'newest first' })}`;
 }
 
 export function commandsBlock({ settings, base }: TicketState): string {

@@ -1,6 +1,6 @@
 import Anthropic, { APIError } from '@anthropic-ai/sdk';
 import type { Usage } from '@capstan/core';
-import { CUT_STREAM, httpFault, transportFault } from './faults.ts';
+import { CUT_STREAM, fetchOrUnreachable, httpFault, transportFault } from './faults.ts';
 import {
   parseArguments,
   type Attempt,
@@ -28,7 +28,7 @@ const NOT_ADAPTIVE = /^claude-(3|\w+-4(-[015])?(-\d{8})?$)/;
 
 export function anthropicProvider(apiKey: string, baseURL: string): Provider {
   // The SDK's own retries would be calls that no hold covers.
-  const client = new Anthropic({ apiKey, baseURL, maxRetries: 0, logLevel: 'off' });
+  const client = new Anthropic({ apiKey, baseURL, fetch: fetchOrUnreachable, maxRetries: 0, logLevel: 'off' });
   return {
     name: 'anthropic',
     imageTokens: 8_000,

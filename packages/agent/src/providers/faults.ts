@@ -2,8 +2,7 @@ import type { Fault } from './provider.ts';
 
 const QUOTA = /spend_limit|insufficient_quota|billing_error|credit balance|usage limits/i;
 const TOO_LONG = /prompt is too long|context[_ ](length|window|size)|request_too_large/i;
-const NEVER_CONNECTED =
-  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(NET|HOST)UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|ERR_SSL|ERR_TLS/;
+const NEVER_CONNECTED = /^(ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$|CERT|UNABLE_TO_VERIFY|ERR_SSL_WRONG_VERSION/;
 
 export const CUT_STREAM: Fault = { kind: 'passing', message: 'The reply ended midway.', billable: true };
 
@@ -36,15 +35,28 @@ function retryAfterMs(headers: Headers | undefined): number | undefined {
   return delayMs >= 0 ? delayMs : undefined;
 }
 
+class Unreachable extends Error {}
+
+/** The SDKs report a connection that timed out like a reply that did, though only the second can be billed. */
+export const fetchOrUnreachable: typeof fetch = (input, init) =>
+  fetch(input, init).catch((error: unknown) => {
+    const failure = causesOf(error).find(
+      ({ code = '', syscall }) => syscall === 'connect' || NEVER_CONNECTED.test(code),
+    );
+    // The SDKs drop any error whose text speaks of a timeout.
+    throw failure
+      ? new Unreachable(`No connection was made (${failure.code?.replace(/TIMED?OUT/, 'NO_ANSWER')})`)
+      : error;
+  });
+
 /** Any failure without a status: a connection never made, one that broke, or an error event in the stream. */
 export function transportFault(error: unknown): Fault {
   const chain = causesOf(error);
-  const neverConnected = chain.some((link) => 'code' in link && NEVER_CONNECTED.test(String(link.code)));
   const message = [...new Set(chain.map((link) => link.message).filter(Boolean))].join(': ');
-  return { kind: 'passing', message, billable: !neverConnected };
+  return { kind: 'passing', message, billable: !chain.some((link) => link instanceof Unreachable) };
 }
 
-function causesOf(error: unknown): Error[] {
+function causesOf(error: unknown): NodeJS.ErrnoException[] {
   if (!(error instanceof Error)) return [];
   const inner: unknown[] = error instanceof AggregateError ? error.errors : [error.cause];
   return [error, ...inner.flatMap(causesOf)];

@@ -1,6 +1,6 @@
 import type { Usage } from '@capstan/core';
 import OpenAI, { APIError } from 'openai';
-import { CUT_STREAM, httpFault, transportFault } from './faults.ts';
+import { CUT_STREAM, fetchOrUnreachable, httpFault, transportFault } from './faults.ts';
 import {
   callsOf,
   parseArguments,
@@ -31,6 +31,7 @@ export function openaiProvider(apiKey: string | null, baseURL: string): Provider
     defaultHeaders: apiKey ? {} : { Authorization: null },
     organization: null,
     project: null,
+    fetch: fetchOrUnreachable,
     maxRetries: 0,
     logLevel: 'off',
   });
@@ -125,7 +126,8 @@ async function readReply(chunks: AsyncIterable<OpenAI.ChatCompletionChunk>, requ
 }
 
 /** Cached tokens are counted inside the prompt's, and reasoning inside the completion's. */
-function usageOf(usage: OpenAI.CompletionUsage): Usage {
+function usageOf(usage: OpenAI.CompletionUsage): Usage | null {
+  if (!Number.isInteger(usage.prompt_tokens) || !Number.isInteger(usage.completion_tokens)) return null;
   const cacheRead = usage.prompt_tokens_details?.cached_tokens ?? 0;
   const cacheWrite5m = usage.prompt_tokens_details?.cache_write_tokens ?? 0;
   const input = Math.max(0, usage.prompt_tokens - cacheRead - cacheWrite5m);

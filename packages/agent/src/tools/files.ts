@@ -76,12 +76,17 @@ export async function writeBytes({ real }: Place, bytes: Buffer): Promise<void> 
 }
 
 export const MASKED =
-  'Your text includes a line that was shown to you with a secret masked; the file holds the real value. Nothing was changed. Use `edit` on the text around the masked part.';
+  'Your text includes a part of the file that was shown to you with a secret masked; the file holds the real value. Nothing was changed. Use `edit` on the text around the masked part.';
 
-/** Whether `text` repeats a masked line of the file, which would put the mask in place of the real value. */
+/** Whether `text` repeats a mask from the file, which would then stand in place of the real value. */
 export function repeatsMask(text: string, original: string, redact: Redact): boolean {
   const masked = redact(original);
   if (masked === original) return false;
-  const real = new Set(original.split('\n'));
-  return masked.split('\n').some((line) => !real.has(line) && line.trim() !== '' && text.includes(line.trim()));
+  // The mask is whatever redaction added: a bracketed word that the file lacks or, failing that, a line.
+  const added = (piece: RegExp) => {
+    const real = new Set(original.match(piece));
+    return (masked.match(piece) ?? []).filter((found) => !real.has(found));
+  };
+  const masks = [...added(/\[\w+\]/g), ...added(/\S.*/g)];
+  return masks.some((mask) => text.includes(mask));
 }

@@ -92,6 +92,12 @@ test('read pages a file, lists a folder, and refuses what it cannot show', async
   expect(await read('huge')).toContain('too many');
 });
 
+test('a file that is written anew keeps its CRLF line ends', async () => {
+  const { use, contentOf } = toolsOn({ 'a.bat': 'one\r\ntwo\r\n' });
+  await use('write', { path: 'a.bat', content: 'one\nthree\n' });
+  expect(contentOf('a.bat')).toBe('one\r\nthree\r\n');
+});
+
 test('a missed edit shows the nearest lines, and an ambiguous one says where', async () => {
   const { use } = toolsOn({ 'a.js': 'one\ntwo\nconst total = price * count;\nthree\nfour\ntwo\n' });
   const edit = async (old: string) => (await use('edit', { path: 'a.js', old, new: '' })).output;
@@ -106,7 +112,7 @@ test('a mask never replaces the secret that it hides', async () => {
   for (const old of [seen, 'key = [masked]']) {
     expect((await use('edit', { path: 'env', old, new: `${old}!` })).output).toContain('masked;');
   }
-  expect((await use('write', { path: 'env', content: `${seen}more\n` })).output).toContain('masked;');
+  expect((await use('write', { path: 'env', content: 'renamed = [masked]' })).output).toContain('masked;');
   await use('edit', { path: 'env', old: 'user = a', new: 'user = b' });
   expect(contentOf('env')).toBe(`user = b\nkey = ${SECRET}\n`);
 });
