@@ -2,6 +2,7 @@ import { admitTickets, expireRecords, markWorkerAlive, requeueExpiredSteps } fro
 import { renewMonthlyBudgets } from '@capstan/store/ledger/budgets';
 import { chargeAbandonedHolds } from '@capstan/store/ledger/settle';
 import { warnOfBudgets } from '@capstan/store/ledger/warnings';
+import { FORGE_JOBS } from './forge/jobs.ts';
 import type { Host } from './host.ts';
 import type { Job } from './repeat.ts';
 
@@ -18,6 +19,7 @@ export const JOBS: Job[] = [
   { name: 'warn of budgets', everySeconds: 10, run: ({ store }) => warnOfBudgets(store) },
   { name: 'expire records', everySeconds: 3600, run: ({ store }) => expireRecords(store) },
   { name: 'reclaim disk', everySeconds: 300, run: ({ workspace }) => workspace.reclaim() },
+  ...FORGE_JOBS,
 ];
 
 async function startWork({ store, queue }: Host): Promise<void> {

@@ -10,7 +10,8 @@ export interface Branches {
   compare(head: string, baseTip: string): Promise<Relation>;
 }
 
-export type Relation = 'merged' | 'conflicting' | 'mergeable';
+/** `unknown` when one of the commits cannot be had. */
+export type Relation = 'merged' | 'conflicting' | 'mergeable' | 'unknown';
 
 /** Two commits always stand in the same relation, so git is asked again only when a branch moves. */
 const relations = new LRUCache<string, Relation>({ max: 10_000 });
@@ -18,7 +19,7 @@ const relations = new LRUCache<string, Relation>({ max: 10_000 });
 export async function relationOf(branches: Branches, head: string, baseTip: string): Promise<Relation> {
   const key = `${head}/${baseTip}`;
   const relation = relations.get(key) ?? (await branches.compare(head, baseTip));
-  relations.set(key, relation);
+  if (relation !== 'unknown') relations.set(key, relation);
   return relation;
 }
 

@@ -6,6 +6,7 @@ import { addressOf } from '../client/repository.ts';
 import { withApi } from '../client/session.ts';
 import { indented, oneLine, paragraphs, table } from '../client/text.ts';
 import { print, progress } from '../output.ts';
+import { register as registerForge } from './repo-forge.ts';
 
 const FAILURES_SHOWN = 10;
 
@@ -51,6 +52,8 @@ export function register(program: Command): void {
       ]);
       print(command, rows, () => table([['ID', 'NAME', 'CHECK', 'ADDRESS'], ...cells]));
     });
+
+  registerForge(repo);
 }
 
 async function reportCheck(api: Client, command: Command, id: string): Promise<void> {

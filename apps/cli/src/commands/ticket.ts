@@ -11,6 +11,8 @@ import { withApi } from '../client/session.ts';
 import { ticketTable, ticketText } from '../client/ticket-text.ts';
 import { waitForTicket } from '../client/wait.ts';
 import { print, progress } from '../output.ts';
+import { register as registerFollowUps } from './ticket-follow.ts';
+import { register as registerImport } from './ticket-import.ts';
 
 const NO_WORKER = { needsWorker: false };
 const ROWS_FOR_PEOPLE = 50;
@@ -68,6 +70,9 @@ export function register(program: Command): void {
       const commits = await withApi(NO_WORKER, (api) => exportTicket(api, id, folder));
       print(command, { id, folder, commits }, () => `Wrote ticket ${id} to ${folder}, in ${commits} commits.`);
     });
+
+  registerImport(ticket);
+  registerFollowUps(ticket);
 }
 
 interface ListOptions {

@@ -1,19 +1,83 @@
-import { describePullRequest } from '@capstan/forge';
-import { recordBranch, requireLease } from '@capstan/store';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { describePullRequest, ForgeError, type Forge } from '@capstan/forge';
+import { applyCommand, recordBranch, requireLease } from '@capstan/store';
+import { issueOf } from '@capstan/store/forge/issues';
+import { dashboardUrl } from '@capstan/store/forge/links';
+import { pollSoon } from '@capstan/store/forge/watches';
+import { SetupError } from '@capstan/workspace';
 import { faultPoint } from '../fault-points.ts';
+import { openForge } from '../forge/open-forge.ts';
 import { restoreCommits } from './commits.ts';
-import { recorded, type StepHandler } from './context.ts';
+import { baseOf, recorded, type StepContext, type StepHandler } from './context.ts';
 
+const LONGEST_BACKOFF_MS = 60_000;
+
+/** Pushes the branch and opens its pull request. Each part can be repeated after a crash. */
 export const publish: StepHandler<'publish'> = async (context) => {
-  const { store, mirror, lease, ticket, state, redact } = context;
+  const { store, mirror, lease, ticket, state, signal } = context;
   const { commit } = recorded(state.attempt?.gates, 'gate result');
+  const place = { branch: ticket.branch, baseBranch: baseOf(context).branch };
+  const fence = () => requireLease(store, lease);
+  const forge = openForge(store, context, [place.branch, place.baseBranch], { signal, beforeWrite: fence });
+
   await restoreCommits(context, commit);
-  await requireLease(store, lease);
-  if ((await mirror.push(commit, ticket.branch)) === 'moved') return { pullRequest: null };
+  await endIfOver(context, forge, place);
+  await fence();
+  if ((await mirror.push(commit, ticket.branch, signal)) === 'moved') return { pullRequest: null };
   faultPoint('pushed');
 
-  const { body } = describePullRequest({ ticket, state, costUsd: ticket.spentUsd.toNumber() });
-  await recordBranch(store, ticket.id, ticket.branch, redact(body));
+  const { title, body } = await describe(context);
+  const number = state.pullRequest?.number ?? null;
+  const opened = await patiently(context, () => forge.publish({ ...place, number, title, body }));
   faultPoint('pull_request_opened');
-  return { pullRequest: { url: null, number: null, commit } };
+  await recordBranch(store, ticket.id, ticket.branch, body);
+  // Each worker has its own copy of the demo's repository.
+  if (!ticket.repository.demo) await pollSoon(store, ticket.repositoryId);
+  return { pullRequest: { ...opened, commit } };
 };
+
+/** A merge that no poll has seen yet must not bring its branch back. Ending the ticket also ends this step's lease. */
+async function endIfOver(context: StepContext, forge: Forge, place: { branch: string; baseBranch: string }) {
+  const { store, ticket, state } = context;
+  const { pullRequest, requestKeys } = state;
+  if (!pullRequest) return;
+  const standing = await patiently(context, () =>
+    forge.follow({ ...place, ...pullRequest, requestKeys, justPushed: false }),
+  );
+  if (standing.state === 'open') return;
+  await applyCommand(store, ticket.id, { type: standing.state === 'merged' ? 'mark_merged' : 'mark_closed' }, 'forge');
+}
+
+async function describe({ store, config, ticket, state, redact }: StepContext) {
+  const [dashboard, issue] = await Promise.all([
+    dashboardUrl(store, config.env.CAPSTAN_URL),
+    issueOf(store, ticket.id),
+  ]);
+  // Secrets go first: escaping or cutting one would keep it from being recognised.
+  const clean = JSON.parse(
+    JSON.stringify({ ticket: { id: ticket.id, title: ticket.title }, state }, (_, value: unknown) =>
+      typeof value === 'string' ? redact(value) : value,
+    ),
+  ) as Pick<StepContext, 'ticket' | 'state'>;
+  return describePullRequest({
+    ...clean,
+    costUsd: ticket.spentUsd.toNumber(),
+    ticketUrl: dashboard && `${dashboard}/tickets/${ticket.id}`,
+    issueNumber: issue?.number,
+  });
+}
+
+/** Waits out a rate limit or an outage for as long as a model's provider would be waited for. */
+async function patiently<T>({ state, signal }: StepContext, call: () => Promise<T>): Promise<T> {
+  const deadline = Date.now() + state.settings.caps.providerMinutes * 60_000;
+  for (let backoffMs = 1000; ; backoffMs = Math.min(2 * backoffMs, LONGEST_BACKOFF_MS)) {
+    try {
+      return await call();
+    } catch (error) {
+      if (!(error instanceof ForgeError)) throw error;
+      // GitHub's limits end within the hour, so one is waited out even past the deadline.
+      if (!error.passing || Date.now() > deadline) throw new SetupError(error.message);
+      await sleep(error.retryAt ? Math.max(0, error.retryAt.getTime() - Date.now()) : backoffMs, null, { signal });
+    }
+  }
+}

@@ -1,6 +1,9 @@
 import type { Route } from '../route.ts';
 import { budgetRoutes } from './budgets.ts';
+import { forgeRoutes } from './forge.ts';
+import { importRoutes } from './imports.ts';
 import { inboxRoutes } from './inbox.ts';
+import { notificationRoutes } from './notifications.ts';
 import { peopleRoutes } from './people.ts';
 import { priceRoutes } from './prices.ts';
 import { providerRoutes } from './providers.ts';
@@ -11,6 +14,7 @@ import { spendRoutes } from './spend.ts';
 import { statusRoutes } from './status.ts';
 import { ticketRoutes } from './tickets.ts';
 import { timelineRoutes } from './timeline.ts';
+import { waitsForRoutes } from './waits-for.ts';
 
 export const ROUTES: Route[] = [
   ...statusRoutes,
@@ -22,6 +26,10 @@ export const ROUTES: Route[] = [
   ...ticketRoutes,
   ...timelineRoutes,
   ...inboxRoutes,
+  ...waitsForRoutes,
+  ...importRoutes,
+  ...forgeRoutes,
+  ...notificationRoutes,
   ...spendRoutes,
   ...budgetRoutes,
   ...priceRoutes,

@@ -17,8 +17,8 @@ export interface StoredConnection {
 }
 
 /** The address is sealed with the credentials, so they can only ever be read together with the host they are for. */
-const connectionName = (id: number): SecretName<StoredConnection> => `repository/${id}/forge`;
-const webhookName = (id: number): SecretName<string> => `repository/${id}/webhook`;
+export const connectionName = (id: number): SecretName<StoredConnection> => `repository/${id}/forge`;
+export const webhookName = (id: number): SecretName<string> => `repository/${id}/webhook`;
 
 export const loadConnection = (store: Store, repositoryId: number) => getSecret(store, connectionName(repositoryId));
 
@@ -34,8 +34,6 @@ export async function removeConnection(store: Store, repositoryId: number): Prom
   await deleteSecret(store, webhookName(repositoryId));
   await signal(store.db, ['repository', repositoryId]);
 }
-
-export const loadWebhookSecret = (store: Store, repositoryId: number) => getSecret(store, webhookName(repositoryId));
 
 export async function renewWebhookSecret(store: Store, repositoryId: number): Promise<string> {
   const secret = randomBytes(32).toString('hex');

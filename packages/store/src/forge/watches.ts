@@ -1,4 +1,3 @@
-import type { PullRequest, Status } from '@capstan/core';
 import { storable } from '../json.ts';
 import { signal } from '../signals.ts';
 import { LEASE_SECONDS } from '../steps/leases.ts';
@@ -17,11 +16,11 @@ export interface Watch {
   full: boolean;
 }
 
-/** Also starts watching the repository. A poll that is under way is followed by another. */
+/** Also starts watching the repository. The short wait makes one poll of a burst of news. */
 export async function pollSoon({ db }: Store, repositoryId: number): Promise<void> {
   await db.$executeRaw`
     INSERT INTO watches ("repositoryId") VALUES (${repositoryId})
-    ON CONFLICT ("repositoryId") DO UPDATE SET "dueAt" = least(watches."dueAt", now())`;
+    ON CONFLICT ("repositoryId") DO UPDATE SET "dueAt" = least(watches."dueAt", now() + interval '500 ms')`;
 }
 
 export const claimWatches = ({ db }: Store, most: number): Promise<Watch[]> => db.$queryRaw`
@@ -72,29 +71,3 @@ export async function endWatch({ db }: Store, watch: Watch, outcome: PollOutcome
 
 export const readWatch = ({ db }: Store, repositoryId: number) =>
   db.watch.findUnique({ where: { repositoryId }, select: { polledAt: true, problem: true } });
-
-export interface FollowedTicket {
-  id: number;
-  status: Status;
-  branch: string;
-  baseBranch: string;
-  pullRequest: PullRequest;
-  requestKeys: string[];
-  justPushed: boolean;
-}
-
-/** Tickets whose pull request is open, whether or not it is being reworked. */
-export function followedTickets(
-  { db }: Store,
-  repositoryId: number,
-  which: 'all' | 'running',
-): Promise<FollowedTicket[]> {
-  const statuses = which === 'all' ? ['running', 'queued', 'waiting', 'pr_open'] : ['running'];
-  return db.$queryRaw`
-    SELECT id, status, branch, state->'base'->>'branch' AS "baseBranch", state->'pullRequest' AS "pullRequest",
-           state->'requestKeys' AS "requestKeys", "updatedAt" > now() - interval '1 minute' AS "justPushed"
-    FROM tickets
-    WHERE status = ANY (${statuses}) AND "repositoryId" = ${repositoryId} AND branch IS NOT NULL
-      AND state->'pullRequest' <> 'null'
-    ORDER BY status = 'running' DESC, id`;
-}
