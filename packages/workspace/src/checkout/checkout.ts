@@ -54,7 +54,7 @@ export class Checkout {
     this.#tree = tree;
     this.#sandbox = sandbox;
     this.#request = request;
-    this.#dependencies = new Dependencies(tree, sandbox, request);
+    this.#dependencies = new Dependencies(tree, { ...request, site: tree.site, sandbox });
   }
 
   static async open(site: Site, request: CheckoutRequest): Promise<Checkout> {

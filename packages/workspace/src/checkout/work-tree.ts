@@ -57,6 +57,13 @@ export class WorkTree {
     }
   }
 
+  /** The outermost paths that git does not track, ignored or not. */
+  async untracked(): Promise<string[]> {
+    return (await this.git.fields(['ls-files', '-z', '--others', '--directory'])).map((path) =>
+      path.replace(/\/$/, ''),
+    );
+  }
+
   /** Leaves it ready for the next user or, if it cannot be cleaned, removes it. */
   async release(): Promise<void> {
     try {

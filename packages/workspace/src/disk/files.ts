@@ -1,4 +1,4 @@
-import { lstat, mkdir, rm } from 'node:fs/promises';
+import { lstat, mkdir, readFile, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { runProgram } from '../program.ts';
 
@@ -51,4 +51,20 @@ export async function makeRoomFor(root: string, path: string): Promise<string> {
   if ((await statOf(target))?.isDirectory()) await removeAll(target);
   else await rm(target, { force: true });
   return target;
+}
+
+/** Null unless `path` is an ordinary file that is reached through no link. */
+export async function readInside(root: string, path: string): Promise<Buffer | null> {
+  const isPlain = (await areRealFolders(root, foldersAbove(path))) && (await statOf(join(root, path)))?.isFile();
+  return isPlain ? readFile(join(root, path)) : null;
+}
+
+/** Ordinary files under these folders that hold any of the texts, which are handed over unseen by `ps`. */
+export async function filesHolding(texts: string[], folders: string[]): Promise<string[]> {
+  const args = ['-rlaF', '--null', '-D', 'skip', '-f', '/dev/stdin', '--', ...folders];
+  const { exitCode, stdout, stderr } = await runProgram('sh', ['-c', 'cat | grep "$@"', 'sh', ...args], {
+    input: texts.join('\n'),
+  });
+  if (exitCode !== 0 && exitCode !== 1) throw new Error(`Could not search ${folders[0]}: ${stderr.slice(0, 1000)}`);
+  return stdout.toString().split('\0').slice(0, -1);
 }

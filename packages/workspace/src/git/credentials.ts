@@ -1,24 +1,16 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Layout } from '../disk/layout.ts';
+import { GIT_ACCESS, operatorVariables } from '../host-variables.ts';
 import type { Address } from './address.ts';
 import { configVariables, INERT, type GitConfig } from './git.ts';
 
 export type Credentials = { token: string } | { sshKey: string };
 
-/** What git, ssh and credential helpers need in order to act as the operator. Capstan's own keys are not among it. */
-const OPERATOR_VARIABLES =
-  /^(HOME|USER|LOGNAME|TMPDIR|GNUPGHOME|KRB5\w+|XDG_\w+|DBUS_SESSION_BUS_ADDRESS|SSH_AUTH_SOCK|GIT_SSH\w*|GIT_ASKPASS|GIT_SSL_\w+|GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|GCM_\w+|GH_\w+|GITHUB_TOKEN|SSL_CERT_\w+|CURL_CA_BUNDLE|(https?|all|no)_proxy)$/i;
-
 const HELPER = `!f() { [ "$1" != get ] || printf 'username=%s\\npassword=%s\\n' "$CAPSTAN_GIT_USER" "$CAPSTAN_GIT_PASSWORD"; }; f`;
 const SSH_WITH_KEY =
   'ssh -i "$CAPSTAN_SSH_KEY" -o IdentitiesOnly=yes -o IdentityAgent=none -o BatchMode=yes ' +
   '-o StrictHostKeyChecking=accept-new -o "UserKnownHostsFile=\\"$CAPSTAN_KNOWN_HOSTS\\" ~/.ssh/known_hosts"';
-
-export const operatorVariables = (names: RegExp): Record<string, string> =>
-  Object.fromEntries(
-    Object.entries(process.env).flatMap(([name, value]) => (value && names.test(name) ? [[name, value]] : [])),
-  );
 
 /** Gives `use` the environment for one call to the remote. A secret is never in an argument, a URL or a config file. */
 export function withCredentials<T>(
@@ -27,7 +19,7 @@ export function withCredentials<T>(
 ): Promise<T> {
   const call = (config: GitConfig, variables: Record<string, string>) =>
     use({
-      ...operatorVariables(OPERATOR_VARIABLES),
+      ...operatorVariables(GIT_ACCESS),
       // Objects arrive as whole packs, so a kill cannot leave a commit without its tree.
       ...configVariables([...INERT, ['fetch.unpackLimit', '1'], ['push.gpgSign', 'false'], ...config]),
       GIT_ALLOW_PROTOCOL: 'file:ssh:https:http:git',

@@ -65,5 +65,5 @@ function shareRoom(files: FileDiff[]): void {
 
 /** Every path that differs, with a rename as a deletion and an addition. */
 export async function differingPaths(git: Git, from: string, to: string): Promise<string[]> {
-  return from === to ? [] : git.fields(['diff-tree', '-rz', '--name-only', objectId(from), objectId(to)]);
+  return from === to ? [] : git.fields(['diff-tree', '-r', '-z', '--name-only', objectId(from), objectId(to)]);
 }

@@ -33,9 +33,9 @@ export interface Launch {
  * Node gives a child sockets, on which /dev/stdout cannot be opened, so `cat` stands between as a real pipe.
  * It outlives the signal that ends stray processes, so that it can pass on the last of the output.
  */
-const THROUGH_A_PIPE = `exec "$@" > >(trap '' TERM; exec cat) 2>&1`;
+const THROUGH_A_PIPE = `trap '' TERM; exec > >(exec cat) 2>&1; trap - TERM; exec "$@"`;
 const WATCH_EVERY_MS = 100;
-const STRAY_GRACE_MS = 1000;
+const STRAY_GRACE_MS = 5000;
 const KILLED = 137;
 
 /** Runs a process group to its end, within limits. Throws only when aborted. */

@@ -32,7 +32,12 @@ const MANAGERS = [
   { variable: 'ASDF_DATA_DIR', folder: '.asdf', sign: 'shims', parts: 'bin lib plugins installs' },
   { variable: 'MISE_DATA_DIR', folder: '.local/share/mise', sign: 'shims', parts: 'installs' },
   { variable: 'VOLTA_HOME', folder: '.volta', sign: 'bin', parts: 'tools' },
-  { variable: 'RUSTUP_HOME', folder: '.rustup', sign: null, parts: 'toolchains settings.toml' },
+  {
+    variable: 'RUSTUP_HOME',
+    folder: '.rustup',
+    sign: null,
+    parts: 'toolchains settings.toml update-hashes downloads tmp',
+  },
 ];
 
 /** Finds what the programs on the worker's PATH need in order to run, and nothing else that lies near them. */

@@ -1,9 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { randomInt } from 'node:crypto';
+import { readdir, readFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { DEFAULT_SETTINGS, type Settings } from '@capstan/core';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 import { removeAll } from '../disk/files.ts';
 import { openWorkspace, type Checkout, type RunOptions, type WorkspaceOptions } from '../index.ts';
 
@@ -76,3 +78,22 @@ export async function createProject(
 
   return { folder, origin, home, workspace, mirror, base, commit, checkout, candidate };
 }
+
+export const isInstalled = (program: string): boolean =>
+  (process.env.PATH ?? '').split(':').some((folder) => existsSync(join(folder, program)));
+
+/** A `sleep` that no other test runs, and the way to tell whether any process still runs it. */
+export function markedSleep() {
+  const seconds = `1000.${randomInt(1e9)}`;
+  const commandLine = (pid: string) => readFile(`/proc/${pid}/cmdline`, 'utf8').catch(() => '');
+  return {
+    command: `sleep ${seconds}`,
+    async isRunning() {
+      const pids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name));
+      return (await Promise.all(pids.map(commandLine))).includes(['sleep', seconds, ''].join('\0'));
+    },
+  };
+}
+
+export const until = (condition: () => boolean | Promise<boolean>) =>
+  vi.waitUntil(condition, { timeout: 60_000, interval: 20 });

@@ -1,0 +1,76 @@
+import { basename, dirname, join } from 'node:path';
+import { isTable, packagesIn } from './declarations.ts';
+import { ecosystemOf, isLockFile } from './manifests.ts';
+
+/** Where package managers go when nothing tells them otherwise. */
+const PUBLIC_REGISTRIES = ['registry.npmjs.org', 'registry.yarnpkg.com', 'pypi.org', 'files.pythonhosted.org'];
+const CRATES_INDEX = 'registry+https://github.com/rust-lang/crates.io-index';
+
+/** Keys of a lock file whose values describe a package and are never fetched. */
+const DESCRIPTIVE = new Set(
+  'funding workspaces deprecated description license integrity bin name engines extras metadata badges'.split(' '),
+);
+/** A name with optional extras, versions and markers: no URL, path, option or variable. */
+export const PLAIN_REQUIREMENT =
+  /^[A-Za-z\d](?![^;]*\.(?:zip|whl|tar|tgz|gz|bz2|xz)\b)[\w.\-[\], ()<>=!~*+]*(;[\w.\-, ()<>=!~*'"]*)?$/;
+const BUILT_FROM_SOURCE = /(^|@)(git[+:@]|(github|gitlab|bitbucket|gist|ssh|exec):)|\.git(#|$)|\$\{/;
+const GITHUB_SHORTHAND = /^[\w-][\w.-]*\/[\w.-]+(#.*)?$/;
+
+export const originsIn = (text: string): string[] =>
+  [...text.matchAll(/https?:\/\/[^\s"'<>\\,|]+/gi)].flatMap(([url]) =>
+    URL.canParse(url) ? [new URL(url).origin] : [],
+  );
+
+/** Every string in a manifest that could say where to fetch from. */
+export function claimsIn(path: string, text: string): string[] {
+  const skipped = isLockFile(path) ? DESCRIPTIVE : new Set(['workspaces', 'packages', 'metadata']);
+  const walk = (value: unknown, parent: string): string[] => {
+    if (typeof value === 'string') return [value];
+    if (Array.isArray(value)) return value.flatMap((item) => walk(item, parent));
+    if (!isTable(value)) return [];
+    // Here the keys are packages, whatever they are called.
+    const namesPackages = /(dependencies|overrides|resolutions)$/i.test(parent);
+    if (!namesPackages && (typeof value.git === 'string' || value.type === 'git'))
+      return [`git+${JSON.stringify(value)}`];
+    return Object.entries(value).flatMap(([key, inner]) =>
+      skipped.has(key) && !namesPackages ? [] : walk(inner, key),
+    );
+  };
+  return walk(packagesIn(path, text), '');
+}
+
+export interface Trusted {
+  /** Those of the base's manifests. */
+  claims: Set<string>;
+  origins: string[];
+  /** Whether the repository has this file. */
+  has: (path: string) => boolean;
+}
+
+/**
+ * The first thing in a changed manifest that would make an installer contact a host which the base does not use,
+ * or build a package from source. Either would be a model's choice, acted on with the network and the secrets.
+ */
+export function firstNewSource(path: string, text: string, trusted: Trusted): string | undefined {
+  const origins = new Set([...trusted.origins, ...PUBLIC_REGISTRIES.map((host) => `https://${host}`)]);
+  const isRequirementList = /(setup\.(py|cfg)|\.txt)$/.test(path);
+  const isNode = ecosystemOf(path) === 'node';
+
+  return claimsIn(path, text).find((claim) => {
+    if (trusted.claims.has(claim) || claim === CRATES_INDEX || basename(path).startsWith('go.')) return false;
+    if (isRequirementList) return !PLAIN_REQUIREMENT.test(claim) && !/^-[rc] *[\w./-]+$/.test(claim);
+    if (BUILT_FROM_SOURCE.test(claim)) return true;
+    if (/:\/\/|https?:/i.test(claim)) {
+      const [origin] = originsIn(claim);
+      return !origin || !origins.has(origin) || (basename(path) === 'pyproject.toml' && claim.includes('@'));
+    }
+    if (!isNode) return false;
+    const local = /^(?:file:|link:|portal:|(?=[./~]\S*\/|\/))(.*)/.exec(claim)?.[1];
+    if (local !== undefined)
+      return !isLockFile(path) && (/^[/~]/.test(local) || join(dirname(path), local).startsWith('..'));
+    // In a lock file, the path of a workspace has the same shape.
+    return (
+      GITHUB_SHORTHAND.test(claim) && !(isLockFile(path) && trusted.has(join(dirname(path), claim, 'package.json')))
+    );
+  });
+}

@@ -1,0 +1,147 @@
+import { join } from 'node:path';
+import type { GateFailure } from '@capstan/core';
+import { WorkTree } from '../checkout/work-tree.ts';
+import { makeRoomFor, readInside } from '../disk/files.ts';
+import { digest } from '../disk/owner.ts';
+import { quote } from '../sandbox/services.ts';
+import { SetupError } from '../setup-error.ts';
+import { Attachment } from './attachment.ts';
+import { defused } from './declarations.ts';
+import { installationsOf, loadInstallation, saveInstallation, type Installation } from './installation.ts';
+import { runOnline, secretForms } from './online.ts';
+import { proposalKey, type Proposal } from './proposal.ts';
+import { noticed } from './reads.ts';
+import type { Recipe } from './recipe.ts';
+import { resolversFor, type Resolver } from './resolvers.ts';
+import { unmaskSecrets } from './secrets.ts';
+import { recipeKey } from './set-up.ts';
+import { namesOtherPackages, objectionTo, projectOf, trustedBy } from './vetting.ts';
+
+export type Update =
+  | { kind: 'installed'; installation: Installation }
+  | { kind: 'unneeded' }
+  | { kind: 'failed'; failure: GateFailure };
+
+/** No change to the manifests can mend these. */
+const UNREACHABLE =
+  /ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ETIMEDOUT|ENOSPC|NewConnectionError|Could not resolve host|dns error|dial tcp|\bE401\b|command not found/;
+
+export function dependencyFailure(name: string, detail: string, location: string | null = null): GateFailure {
+  return { gate: 'dependencies', name, isTest: false, location, detail, emptySignal: false };
+}
+const failed = (...failure: Parameters<typeof dependencyFailure>): Update => ({
+  kind: 'failed',
+  failure: dependencyFailure(...failure),
+});
+
+/** Installs what a change's manifests ask for, on top of the base's installation. */
+export async function updateInstallation(
+  recipe: Recipe,
+  base: Installation | null,
+  proposal: Proposal,
+  signal: AbortSignal,
+): Promise<Update> {
+  const { site, baseCommit } = recipe;
+  const files = await site.trees.files(baseCommit);
+  const paths = proposal.manifests.map(({ path }) => path);
+  // A fixture's or an example's manifest, which the set-up never opened, is no concern of the install.
+  const opened = base ? noticed(paths, base.reads, files) : paths;
+  const triggers = proposal.manifests.filter(({ path }) => opened.includes(path) || !path.includes('/'));
+  if (triggers.length === 0) return { kind: 'unneeded' };
+
+  const prefix = digest([await recipeKey(recipe), base?.folder]);
+  const folderFor = (resolved?: Record<string, string>) =>
+    join(installationsOf(recipe), `${prefix}-${proposalKey(proposal, resolved)}`);
+  const known = await loadInstallation(folderFor());
+  if (known) return { kind: 'installed', installation: known };
+
+  const project = await projectOf(recipe, proposal);
+  const trusted = trustedBy(recipe, project);
+  const objections = new Map(proposal.manifests.map((change) => [change, objectionTo(change, trusted)]));
+  for (const change of triggers) {
+    const objection = objections.get(change);
+    if (objection) return failed(change.path, objection, change.path);
+  }
+  const accepted = proposal.manifests.filter((change) => !objections.get(change));
+  const resolvers = resolversFor(triggers, project).filter(
+    // A lock file also records the project's own name and version.
+    ({ writes }) => (base && writes.length > 0) || triggers.some(namesOtherPackages),
+  );
+  if (resolvers.length === 0) return { kind: 'unneeded' };
+
+  const builder = await WorkTree.create(site, recipe.sandbox, { commit: baseCommit, baseCommit, signal });
+  try {
+    await prepare(recipe, builder, base, { ...proposal, manifests: accepted }, signal);
+    const resolved: Record<string, string> = {};
+    for (const resolver of resolvers) {
+      const failure = await resolve(recipe, builder, resolver, signal);
+      if (failure) return failure;
+      for (const path of resolver.writes) {
+        const [text, original] = [(await readInside(builder.root, path))?.toString(), project.base.get(path) ?? ''];
+        if (text === undefined || (text === original && !paths.includes(path))) continue;
+        if (secretForms(recipe).some((form) => text.includes(form) && !original.includes(form))) {
+          throw new SetupError(
+            `Resolving ${path} would write a secret into it: keep logins out of the registry's address.`,
+          );
+        }
+        resolved[path] = text;
+      }
+    }
+    const reads = base?.reads ?? { files: [], folders: [] };
+    // The change's own new files are not outputs of the install.
+    const given = [...paths, ...proposal.companions.map(({ path }) => path), ...Object.keys(resolved)];
+    const present = await Promise.all(
+      given.map(async (path) => ((await readInside(builder.root, path)) ? [path] : [])),
+    );
+    await builder.git.bytes(['update-index', '--add', '--replace', '--info-only', '--', ...present.flat()]);
+    return {
+      kind: 'installed',
+      installation: await saveInstallation(recipe, builder, { folder: folderFor(resolved), reads, resolved }),
+    };
+  } finally {
+    await builder.discard();
+  }
+}
+
+/** The builder has the base's code and configuration. Of the change it gets only what no installer runs. */
+async function prepare(
+  recipe: Recipe,
+  builder: WorkTree,
+  base: Installation | null,
+  proposal: Proposal,
+  signal: AbortSignal,
+) {
+  if (base) {
+    await Attachment.make(base, builder, { ...recipe.sandbox, canOverlay: false }, signal);
+    for (const part of ['tree', 'home'] as const) {
+      const masks = base.masks.filter(({ path }) => path.startsWith(`${part}/`));
+      const inside = masks.map((mask) => ({ ...mask, path: mask.path.slice(part.length + 1) }));
+      await unmaskSecrets(builder.slot.folders[part], inside, secretForms(recipe));
+    }
+  }
+  await builder.write(proposal.companions);
+  for (const { path, before, after } of proposal.manifests) {
+    const content = after === null ? null : defused(path, before, after);
+    if (content !== null) await builder.write([{ path, content }]);
+    else if (after === null) await makeRoomFor(builder.root, path);
+  }
+}
+
+async function resolve(
+  recipe: Recipe,
+  builder: WorkTree,
+  { folder, command }: Resolver,
+  signal: AbortSignal,
+): Promise<Update | null> {
+  // A new package's programs must not take the place of the package manager's own.
+  const script = `PATH="\${PATH/"$PWD/node_modules/.bin:"/}"; cd ${quote(`./${folder}`)} || exit\n${command}`;
+  const { exitCode, output } = await runOnline(recipe, builder, script, signal);
+  if (exitCode === 0) return null;
+  if (UNREACHABLE.test(output)) {
+    throw new SetupError(
+      "A changed dependency could not be fetched: check the worker's tools and its access to the registry, then retry.",
+      output,
+    );
+  }
+  return failed('Installing the changed dependencies', output);
+}

@@ -1,0 +1,108 @@
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createServer, type RequestListener } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { temporaryFolder, writeAll, type Files } from './project.ts';
+
+export async function serve(listener: RequestListener) {
+  const requests: string[] = [];
+  const server = createServer((request, response) => {
+    requests.push(request.url ?? '');
+    listener(request, response);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close().closeAllConnections());
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, requests };
+}
+
+const hash = (algorithm: string, bytes: Buffer, encoding: 'hex' | 'base64' = 'hex') =>
+  createHash(algorithm).update(bytes).digest(encoding);
+
+const ZIP = `import sys, zipfile
+with zipfile.ZipFile(sys.argv[1], 'w') as archive:
+    for name in sys.argv[2:]: archive.write(name)`;
+
+export function archive(kind: 'tar' | 'zip', files: Files): Buffer {
+  const cwd = temporaryFolder();
+  writeAll(cwd, files);
+  const [program, ...args] = kind === 'tar' ? ['tar', 'czf'] : ['python3', '-c', ZIP];
+  execFileSync(program, [...args, 'archive', ...Object.keys(files)], { cwd });
+  return readFileSync(join(cwd, 'archive'));
+}
+
+/** A loopback registry for npm, Python, Cargo and Go. Each package exports its own name. */
+export async function startRegistry(token?: string) {
+  const pages = new Map<string, string | Buffer>();
+  const { url, requests } = await serve((request, response) => {
+    const path = request.url?.replace(/\/$/, '') ?? '';
+    if (token && request.headers.authorization !== `Bearer ${token}`) return void response.writeHead(401).end('{}');
+    const page = pages.get(path);
+    const type = path.startsWith('/simple') ? 'text/html' : 'application/json';
+    response
+      .writeHead(page ? 200 : 404, { 'content-type': type, 'content-length': Buffer.byteLength(page ?? '{}') })
+      .end(page ?? '{}');
+  });
+
+  return {
+    url,
+    requests,
+    /** Its install script leaves a file named `built`. */
+    npm(name: string) {
+      const manifest = { name, version: '1.0.0', bin: { [name]: 'cli.js' }, scripts: { postinstall: 'touch built' } };
+      const tarball = archive('tar', {
+        'package/package.json': JSON.stringify(manifest),
+        'package/index.js': `module.exports = '${name}';`,
+        'package/cli.js': `#!/usr/bin/env node\nconsole.log('${name}');`,
+      });
+      const path = `/${name}/-/${name}-1.0.0.tgz`;
+      const dist = {
+        tarball: url + path,
+        shasum: hash('sha1', tarball),
+        integrity: `sha512-${hash('sha512', tarball, 'base64')}`,
+      };
+      pages.set(path, tarball);
+      pages.set(
+        `/${name}`,
+        JSON.stringify({ name, 'dist-tags': { latest: '1.0.0' }, versions: { '1.0.0': { ...manifest, dist } } }),
+      );
+    },
+    python(name: string) {
+      const file = `${name}-1.0-py3-none-any.whl`;
+      const wheel = archive('zip', {
+        [`${name}.py`]: `NAME = '${name}'\n`,
+        [`${name}-1.0.dist-info/METADATA`]: `Metadata-Version: 2.1\nName: ${name}\nVersion: 1.0\n`,
+        [`${name}-1.0.dist-info/WHEEL`]: 'Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n',
+        [`${name}-1.0.dist-info/RECORD`]: '',
+      });
+      pages.set(`/files/${file}`, wheel);
+      pages.set(
+        `/simple/${name}`,
+        `<!DOCTYPE html><a href="/files/${file}#sha256=${hash('sha256', wheel)}">${file}</a>`,
+      );
+    },
+    crate(name: string) {
+      const crate = archive('tar', {
+        [`${name}-1.0.0/Cargo.toml`]: `[package]\nname = "${name}"\nversion = "1.0.0"\n`,
+        [`${name}-1.0.0/src/lib.rs`]: `pub const NAME: &str = "${name}";`,
+      });
+      const entry = { name, vers: '1.0.0', deps: [], features: {}, cksum: hash('sha256', crate) };
+      pages.set('/cargo/config.json', JSON.stringify({ dl: `${url}/crates` }));
+      pages.set(`/cargo/${name.slice(0, 2)}/${name.slice(2, 4)}/${name}`, JSON.stringify(entry));
+      pages.set(`/crates/${name}/1.0.0/download`, crate);
+    },
+    goModule(name: string) {
+      const [path, module] = [`/example.test/${name}/@v`, `module example.test/${name}\n\ngo 1.18\n`];
+      const inside = `example.test/${name}@v1.0.0`;
+      pages.set(`${path}/v1.0.0.info`, '{"Version":"v1.0.0"}');
+      pages.set(`${path}/v1.0.0.mod`, module);
+      pages.set(
+        `${path}/v1.0.0.zip`,
+        archive('zip', { [`${inside}/go.mod`]: module, [`${inside}/a.go`]: `package ${name}\nconst Name = "${name}"` }),
+      );
+    },
+  };
+}
