@@ -10,6 +10,7 @@ const COMMANDS = new Map<string, () => Promise<{ register: (program: Command) =>
   ['inbox', () => import('./commands/inbox.ts')],
   ['repo', () => import('./commands/repo.ts')],
   ['events', () => import('./commands/events.ts')],
+  ['admin', () => import('./commands/admin.ts')],
   ['spend', () => import('./commands/spend.ts')],
   ['budget', () => import('./commands/budget.ts')],
   ['price', () => import('./commands/price.ts')],

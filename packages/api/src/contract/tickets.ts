@@ -93,14 +93,12 @@ export const createTicket = endpoint({
   path: '/tickets',
   summary: 'Add a ticket',
   roles: ['lead'],
-  body: ticketFields
-    .partial()
-    .extend({
-      repositoryId: id,
-      title: ticketFields.shape.title,
-      draft: z.boolean().default(false),
-      waitsFor: z.array(id).max(50).default([]).describe('Tickets that must merge first'),
-    }),
+  body: ticketFields.partial().extend({
+    repositoryId: id,
+    title: ticketFields.shape.title,
+    draft: z.boolean().default(false),
+    waitsFor: z.array(id).max(50).default([]).describe('Tickets that must merge first'),
+  }),
   maxBodyBytes: TICKET_LIMITS.requestBytes,
   response: ticketSchema,
 });

@@ -1,8 +1,7 @@
 import { deleteSecret, providerKeys, putSecret, secretNames, signal, type Store } from '@capstan/store';
-import { secretUpdatedAt } from '@capstan/store/queries/installation';
+import { readableSecret, secretUpdatedAt } from '@capstan/store/queries/secrets';
 import * as endpoints from '../contract/settings.ts';
 import { DONE } from '../outcome.ts';
-import { readableSecret } from '../readable-secret.ts';
 import { route, type Services } from '../route.ts';
 
 type Provider = endpoints.ProviderKey['provider'];

@@ -7,9 +7,9 @@ import {
   type Store,
 } from '@capstan/store';
 import { listRepositories, readRepository, updateRepository } from '@capstan/store/queries/repositories';
+import { changeSecret, readableSecret } from '@capstan/store/queries/secrets';
 import * as endpoints from '../contract/repositories.ts';
 import { ApiError, found } from '../errors.ts';
-import { readableSecret } from '../readable-secret.ts';
 import { parseAddress } from '../repository-address.ts';
 import { route } from '../route.ts';
 import { describeChanges } from './settings.ts';
@@ -59,17 +59,15 @@ export const repositoryRoutes = [
   ),
 
   route(endpoints.setSetupSecret, ({ store, params: { id, name }, body }) =>
-    change(store, id, async () => {
-      const secrets = await readableSecret(store, secretNames.setup(id));
-      await putSecret(store, secretNames.setup(id), { ...secrets, [name]: body.value });
-    }),
+    change(store, id, () => changeSecret(store, secretNames.setup(id), (all) => ({ ...all, [name]: body.value }))),
   ),
 
   route(endpoints.removeSetupSecret, ({ store, params: { id, name } }) =>
-    change(store, id, async () => {
-      const { [name]: _, ...others } = (await readableSecret(store, secretNames.setup(id))) ?? {};
-      await putSecret(store, secretNames.setup(id), others);
-    }),
+    change(store, id, () =>
+      changeSecret(store, secretNames.setup(id), (all) =>
+        Object.fromEntries(Object.entries(all ?? {}).filter(([other]) => other !== name)),
+      ),
+    ),
   ),
 ];
 

@@ -92,7 +92,7 @@ test('a revoked, replaced or expired invitation lets nobody in', async () => {
 
 test('the eleventh guess at a password is refused, right or wrong', async () => {
   const { app } = await withInvitedPerson();
-  const guess = (password: string) =>
+  const guess = async (password: string) =>
     app.request('/api/auth/sign-in', { method: 'POST', body: JSON.stringify({ email, password }) });
   const guesses = await Promise.all(Array.from({ length: 10 }, (_, i) => guess(`wrong ${i}`)));
   expect(new Set(guesses.map(({ status }) => status))).toEqual(new Set([401]));

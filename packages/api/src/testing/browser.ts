@@ -5,7 +5,7 @@ import { TEST_URL } from './api.ts';
 /** A client that keeps cookies, as a browser does. */
 export function openBrowser(app: Hono) {
   const cookies = new Map<string, string>();
-  async function visit(url: string, request: RequestInit = {}) {
+  async function visit(url: string, request: { method?: string; body?: any; headers?: any } = {}) {
     const cookie = [...cookies].map(([name, value]) => `${name}=${value}`).join('; ');
     const response = await app.request(url, { ...request, headers: { ...request.headers, ...(cookie && { cookie }) } });
     for (const line of response.headers.getSetCookie()) {

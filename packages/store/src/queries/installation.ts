@@ -66,8 +66,3 @@ export async function totalSpentUsd(store: Store): Promise<number> {
   const { _sum } = await store.db.monthBalance.aggregate({ where: { repositoryId: 0 }, _sum: { spentUsd: true } });
   return _sum.spentUsd?.toNumber() ?? 0;
 }
-
-export async function secretUpdatedAt(store: Store, name: string): Promise<string | null> {
-  const row = await store.db.secret.findUnique({ where: { name }, select: { updatedAt: true } });
-  return row?.updatedAt.toISOString() ?? null;
-}
