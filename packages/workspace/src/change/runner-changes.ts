@@ -45,6 +45,9 @@ const PARTS: [RegExp, (text: string, commands: string) => unknown[]][] = [
   ],
 ];
 
+export const decidesRunner = (path: string): boolean =>
+  CONFIGURATION.test(path) || PARTS.some(([name]) => name.test(posix.basename(path)));
+
 /** The part of a file that decides how tests run, in a form that can be compared. Empty for most files. */
 export function runnerPart(path: string, text: string | null, { test, quickTest, checks }: Settings): string {
   if (text === null) return '';

@@ -21,6 +21,15 @@ export async function openTree(mirror: Mirror, commit: string): Promise<Tree> {
   };
 }
 
+export function withFiles(tree: Tree, files: { path: string; content: string }[]): Tree {
+  const contents = new Map(files.map(({ path, content }) => [path, content]));
+  return {
+    paths: [...new Set([...tree.paths, ...contents.keys()])],
+    has: (path) => contents.has(path) || tree.has(path),
+    read: async (path) => contents.get(path) ?? tree.read(path),
+  };
+}
+
 export type Table = Record<string, unknown>;
 
 const isTable = (value: unknown): value is Table => typeof value === 'object' && value !== null;

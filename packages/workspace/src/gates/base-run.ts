@@ -81,6 +81,7 @@ async function measure(bench: Bench): Promise<BaseRun> {
 function whyUnusable({ command, timedOut, exitCode }: TestRun): string | null {
   if (timedOut)
     return `"${command}" does not finish on the base commit: mend the hang, or raise "timeout" in capstan.yml.`;
+  if (exitCode === 125) return 'A service did not start for the tests: correct "services" in capstan.yml.';
   if (exitCode === 126 || exitCode === 127) {
     return `"${command}" needs a program that cannot be run: install it, or correct "setup" or "test" in capstan.yml.`;
   }

@@ -59,7 +59,7 @@ export async function once<T>(
   bench: Bench,
   inputs: unknown[],
   compute: () => Promise<T>,
-  keeps: (result: T) => boolean,
+  keeps: (result: T) => boolean = () => true,
 ): Promise<T> {
   const { setup, test, quickTest, report, checks, timeout, services, env } = bench.settings;
   const variables = Object.entries(env).toSorted(([a], [b]) => a.localeCompare(b));

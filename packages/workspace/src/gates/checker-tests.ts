@@ -6,6 +6,9 @@ import { resultsFrom } from './own-tests.ts';
 import { foundNoTests } from './run-fault.ts';
 import { runTests } from './test-run.ts';
 
+/** An import of what the ticket has yet to export is a SyntaxError too, and is expected. */
+const UNPARSED = /\b(Syntax|Indentation)Error: (?!.*export).*(nexpected|nvalid|missing|never closed|indent)/;
+
 export interface CheckerTests {
   files: string[];
   command: string;
@@ -30,6 +33,9 @@ export async function tryCheckerTests(
       return `the checker's command cannot be run: ${excerpt(run.output, 300)}`;
     if (foundNoTests(run) || (run.report?.tests.length && tests.length === 0))
       return "the checker's command runs none of its tests";
+    const unparsed =
+      base.failures.length === 0 && tests.find(({ title, message }) => title === '' && UNPARSED.test(message));
+    if (unparsed) return `${unparsed.name} does not parse: ${excerpt(unparsed.message, 300)}`;
     if (tests.some(({ outcome }) => outcome === 'skipped')) return "some of the checker's tests are skipped";
     const fails = tests.length > 0 ? tests.some(({ outcome }) => outcome === 'failed') : run.exitCode !== 0;
     return fails ? null : "the checker's tests pass on the base commit too, so they do not tell old from new";

@@ -52,7 +52,8 @@ export async function secretFailures(files: FileChange[], knownSecrets: string[]
 
 async function secretsIn(filePath: string, content: string, known: string[]) {
   const { messages } = await lintSource({
-    source: { filePath, content, ext: extname(filePath), contentType: 'text' },
+    // In a binary file, only tokens and known values are looked for.
+    source: { filePath, content: content.includes('\0') ? '' : content, ext: extname(filePath), contentType: 'text' },
     options: { config: { rules: SCANNERS }, noPhysicFilePath: true },
   });
   const scanned = messages.map(({ range, ruleId }) => ({

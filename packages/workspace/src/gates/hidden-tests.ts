@@ -2,7 +2,7 @@ import type { GateFailure, TestCounts } from '@capstan/core';
 import { posix } from 'node:path';
 import { TEST_FILE } from '../change/classify.ts';
 import { shellWord } from '../detect/shell-word.ts';
-import { openTree, type Tree } from '../detect/tree.ts';
+import { openTree, withFiles, type Tree } from '../detect/tree.ts';
 import { countTests, type TestResult } from '../reports/report.ts';
 import { runBase, timeoutFor } from './base-run.ts';
 import { inCheckout, type Bench } from './bench.ts';
@@ -45,12 +45,6 @@ export async function runHiddenTests(
     return { counts: tests.size > 0 ? countTests([...tests.values()]) : null, failures: [...failures.values()] };
   });
 }
-
-const withFiles = (tree: Tree, files: HiddenFile[]): Tree => ({
-  paths: [...new Set([...tree.paths, ...files.map(({ path }) => path)])],
-  has: (path) => tree.has(path) || files.some((file) => file.path === path),
-  read: async (path) => files.find((file) => file.path === path)?.content ?? tree.read(path),
-});
 
 const neverRan = (path: string): GateFailure => ({
   gate: 'hidden',

@@ -1,7 +1,7 @@
 import type { GateFailure } from '@capstan/core';
 import { classifyPath } from '../change/classify.ts';
-import { filesRunBy, runnerPart } from '../change/runner-changes.ts';
-import { openTree, type Tree } from '../detect/tree.ts';
+import { decidesRunner, filesRunBy, runnerPart } from '../change/runner-changes.ts';
+import { openTree, withFiles, type Tree } from '../detect/tree.ts';
 import { timeoutFor, type BaseRun } from './base-run.ts';
 import { cleanerOf, inCheckout, once, type Bench } from './bench.ts';
 import { suiteFailures } from './suite.ts';
@@ -22,41 +22,41 @@ export interface KnownBad {
  */
 export async function tryKnownBad(bench: Bench, base: BaseRun, command: string): Promise<KnownBad> {
   const { mirror, baseCommit, settings } = bench;
-  const tree = await openTree(mirror, baseCommit);
+  const [tree, treeId] = await Promise.all([openTree(mirror, baseCommit), mirror.treeOf(baseCommit)]);
   const scripts = await filesRunBy(tree, settings);
-  const rootFiles = tree.paths.filter((path) => !path.includes('/') && classifyPath(path, settings) !== 'generated');
+  const rootFiles = tree.paths.filter((path) => !path.includes('/') && decidesRunner(path));
   const runner = await Promise.all([
     ...rootFiles.map(async (path) => runnerPart(path, await tree.read(path), settings)),
     ...[...scripts].map((path) => tree.read(path)),
   ]);
 
-  const attempt = () =>
-    inCheckout(bench, baseCommit, async (checkout): Promise<KnownBad> => {
-      const files = (await victims(bench, tree, scripts)).map((path) => ({ path, content: brokenContent(path) }));
-      await checkout.writeFiles(files);
-      const unbuilt = await checkout.install();
-      const read = async (path: string) => files.find((file) => file.path === path)?.content ?? tree.read(path);
-      const site = { bench, checkout, tree: { ...tree, read }, timeoutMs: timeoutFor(bench, base) };
-      const inherited = new Set(base.tests?.filter(({ outcome }) => outcome === 'failed').map(({ name }) => name));
-      const failures = await suiteFailures(
-        site,
-        await runTests(site, command),
-        base,
-        ({ name }) => !inherited.has(name),
-        'full',
-      );
-      // Tests of a build that failed run on the old one. They count only if they are known to be real tests.
-      const build = unbuilt && base.tests ? { ...unbuilt, detail: cleanerOf(bench)(unbuilt.detail) } : null;
-      return { caughtBy: failures[0] ?? build };
-    });
-  const onThisTree = async () => once(bench, ['known-bad', await mirror.treeOf(baseCommit)], attempt, () => true);
-  const basePasses = !base.failures.some(({ gate }) => gate === 'tests');
-  return once(
-    bench,
-    ['trusted', runner.filter(Boolean)],
-    onThisTree,
-    ({ caughtBy }) => basePasses && caughtBy !== null,
-  );
+  const onThisTree = () => once(bench, ['known-bad', treeId], () => breakAndRun(bench, base, command, tree, scripts));
+  // A base that fails anyway catches everything.
+  const isTelling = base.tests?.some(({ outcome }) => outcome === 'passed') ?? base.failures.length === 0;
+  const first = await once(bench, ['trust', runner], async () => ({ ...(await onThisTree()), treeId, isTelling }));
+  return first.treeId === treeId || (first.isTelling && first.caughtBy) ? first : onThisTree();
+}
+
+async function breakAndRun(
+  bench: Bench,
+  base: BaseRun,
+  command: string,
+  tree: Tree,
+  scripts: Set<string>,
+): Promise<KnownBad> {
+  const files = (await victims(bench, tree, scripts)).map((path) => ({ path, content: brokenContent(path) }));
+  const inherited = new Set(base.tests?.filter(({ outcome }) => outcome === 'failed').map(({ name }) => name));
+  return inCheckout(bench, bench.baseCommit, async (checkout) => {
+    await checkout.writeFiles(files);
+    const unbuilt = await checkout.install();
+    const site = { bench, checkout, tree: withFiles(tree, files), timeoutMs: timeoutFor(bench, base) };
+    const run = await runTests(site, command);
+    const [failure] = await suiteFailures(site, run, base, ({ name }) => !inherited.has(name), true);
+    // A command that swallows its exit code would hide whatever its report does not list.
+    if (failure) return { caughtBy: run.exitCode === 0 ? null : failure };
+    // After a failed build the tests ran on the old one, so the build counts only for what are known to be tests.
+    return { caughtBy: unbuilt && base.tests ? { ...unbuilt, detail: cleanerOf(bench)(unbuilt.detail) } : null };
+  });
 }
 
 /** The scripts that run the tests are spared: that they can crash says nothing about the tests. */
@@ -66,9 +66,7 @@ async function victims({ mirror, baseCommit, settings }: Bench, tree: Tree, scri
   );
   const ofKind = (kind: string) =>
     tree.paths.filter((path) => regular.has(path) && classifyPath(path, settings) === kind);
-  const source = ofKind('source').filter(
-    (path) => !scripts.has(path) && !TOOLING.test(path) && !runnerPart(path, '', settings),
-  );
+  const source = ofKind('source').filter((path) => !scripts.has(path) && !TOOLING.test(path) && !decidesRunner(path));
   const choices = [source.filter((path) => CODE.test(path)), source, ofKind('test').filter((path) => CODE.test(path))];
   return choices.find((paths) => paths.length > 0) ?? [];
 }

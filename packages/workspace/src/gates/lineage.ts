@@ -1,15 +1,10 @@
 import type { FileChange } from '../change/change.ts';
 import { linesOf } from '../change/patch.ts';
+import { leafOf } from '../reports/report.ts';
 import type { KnownTest } from './base-run.ts';
 
 /** Past this many pairs, tests are matched by their exact titles only. */
 const MOST_COMPARISONS = 250_000;
-
-const leafOf = ({ title }: KnownTest) =>
-  title
-    .split(/ > |::/)
-    .at(-1)
-    ?.replace(/^\w+\.(?=test)/, '') ?? '';
 
 const wordsOf = (text: string) =>
   text
@@ -24,7 +19,10 @@ export function traceTests<T extends KnownTest>(before: KnownTest[], after: T[],
   const unclaimed = new Set(after);
   const matchBy = (keyOf: (test: KnownTest) => string) => {
     const waiting = new Map<string, T[]>();
-    for (const test of unclaimed) waiting.set(keyOf(test), [...(waiting.get(keyOf(test)) ?? []), test]);
+    for (const test of unclaimed) {
+      const key = keyOf(test);
+      if (!waiting.get(key)?.push(test)) waiting.set(key, [test]);
+    }
     for (const test of before) {
       const heir = heirs.has(test.name) || !keyOf(test) ? undefined : waiting.get(keyOf(test))?.shift();
       if (heir && unclaimed.delete(heir)) heirs.set(test.name, heir);
@@ -32,7 +30,7 @@ export function traceTests<T extends KnownTest>(before: KnownTest[], after: T[],
   };
   matchBy(({ name }) => name);
   matchBy(({ title }) => title);
-  matchBy(leafOf);
+  matchBy(({ title }) => leafOf(title));
 
   const lost = before.filter(({ name }) => !heirs.has(name));
   if (lost.length === 0 || lost.length * unclaimed.size > MOST_COMPARISONS) return heirs;
@@ -51,8 +49,8 @@ function renamesIn(files: FileChange[]): (old: KnownTest, now: KnownTest) => boo
   return (old, now) => {
     const [from, to] = [old.file ?? '', now.file ?? ''];
     if ((movedTo.get(from) ?? from) !== to && !deleted.has(from)) return false;
-    const [was, is] = [leafOf(old), leafOf(now)];
-    if (!was || !is) return was === is;
+    const [was, is] = [leafOf(old.title), leafOf(now.title)];
+    if (!was || !is) return was === is && from !== '';
     if (edits.some(({ removed, added, alone }) => alone && removed.includes(was) && added.includes(is))) return true;
 
     const [oldWords, newWords] = [wordsOf(was), wordsOf(is)];

@@ -1,25 +1,38 @@
 import type { GateFailure, TestCounts } from '@capstan/core';
+import { posix } from 'node:path';
+import { openTree } from '../detect/tree.ts';
 import { explainFailures } from '../reports/feedback.ts';
-import { countTests, type TestResult } from '../reports/report.ts';
+import { countTests, leafOf, type TestResult } from '../reports/report.ts';
 import type { BaseRun } from './base-run.ts';
 import { commandFailure, faultOf } from './run-fault.ts';
 import type { Site, TestRun } from './test-run.ts';
 
 /** The results that come from these files, in a run that may hold the repository's other tests too. */
-export async function resultsFrom(paths: string[], { tree }: Site, run: TestRun, base: BaseRun): Promise<TestResult[]> {
-  const tests = run.report?.tests ?? [];
-  const texts = (await Promise.all(paths.map((path) => tree.read(path)))).join('\n');
+export async function resultsFrom(
+  paths: string[],
+  { bench, tree }: Site,
+  run: TestRun,
+  base: BaseRun,
+): Promise<TestResult[]> {
+  const baseTree = await openTree(bench.mirror, bench.baseCommit);
+  const files = await Promise.all(paths.map(async (path) => ({ path, text: (await tree.read(path)) ?? '' })));
   const onBase = new Set(base.tests?.map(({ name }) => name));
-  return tests.filter(({ file, name, title, outcome }) => {
-    if (file && tree.has(file)) return paths.includes(file);
-    // Go, Cargo and compiled tests name no file of the repository, so the title has to tell.
-    const declared =
-      title
-        .split(/ > |::/)
-        .at(-1)
-        ?.replace(/[/[(].*/, '') ?? '';
-    return texts.includes(declared) || (outcome === 'failed' && !onBase.has(name));
+  return (run.report?.tests ?? []).filter((test) => {
+    if (test.file && tree.has(test.file)) return paths.includes(test.file);
+    const isNew = !onBase.has(test.name);
+    if (isNew && test.outcome === 'failed' && test.title === '') return true;
+    return files.some(({ path, text }) => (isNew || baseTree.has(path)) && declares(path, text, test));
   });
+}
+
+/** Go, Cargo, Maven and compiled tests name no file of the repository, so their names have to tell. */
+function declares(path: string, text: string, { name, file, title }: TestResult): boolean {
+  const { base, name: stem, ext } = posix.parse(path);
+  if (file) return posix.parse(file).name === stem;
+  if (ext === '.java') return name.split(/\W+/).includes(stem);
+  if (/(^|\/)tests\/[^/]+\.rs$/.test(path)) return name.startsWith(`tests/${base} > `);
+  const written = leafOf(title).replace(/[/[(].*/, '');
+  return text.includes(written) || (!path.endsWith('.go') && name.includes(stem));
 }
 
 export interface Outcome {

@@ -24,7 +24,7 @@ export const TOKEN = new RegExp(
 );
 
 const PRIVATE_KEY =
-  /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)(?:(?:\s|\\n)+(?:\d+[\t:|] ?|[+-](?!-))?[A-Za-z0-9+/=]+)+/g;
+  /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)(?=(?:\s|\\[rn])[^]{0,120}?[\w+/]{40})(?:[^]{0,12000}?(?=-----END)|[^-]*)/g;
 /** Each has one group: the text before the secret, which stays. */
 const LABELLED = [
   PRIVATE_KEY,

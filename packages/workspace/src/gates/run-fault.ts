@@ -19,9 +19,10 @@ export function faultOf(run: TestRun, timeoutMs: number): string | null {
   const { report, exitCode, timedOut } = run;
   if (timedOut)
     return `It was stopped after ${Math.ceil(timeoutMs / 1000)} s, so something may hang. ${report?.fault ?? ''}`.trim();
+  if (run.exceeded) return `It was stopped at the sandbox's limit on ${run.exceeded}.`;
   if (report?.fault) return report.fault;
   if (exitCode === 0 || failedIn(run).length > 0) return null;
-  return `It exited with ${exitCode ?? 'a signal'}${report?.tests.length ? ', though no test failed' : ''}.`;
+  return `It exited with ${exitCode}${report?.tests.length ? ', though no test failed' : ''}.`;
 }
 
 export function commandFailure(

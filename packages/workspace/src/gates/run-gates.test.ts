@@ -91,19 +91,11 @@ describe('what is never a pass', () => {
     }
   });
 
-  test('a hang, which names its test and is not cached', async () => {
-    const { judge, bench, stored } = await createBench(NODE_PROJECT);
-    await judge(HARMLESS);
-    // The base's run is kept under the settings with a short limit, which a loaded machine might not meet.
-    const base = [...stored.values()].map((json) => JSON.parse(json)).find((entry) => 'longestMs' in entry);
-    stored.clear();
-    bench.settings = { ...bench.settings, timeout: 4 };
-    let asked = 0;
-    bench.cache = { ...bench.cache, get: async () => (++asked === 2 ? base : null) };
-
+  test('a hang, which is not cached since the machine may be to blame', async () => {
+    const { judge, stored } = await createBench(NODE_PROJECT, { timeout: 2 });
     const { failures } = await judge({ 'math.js': MATH.replace('a + b', '{ for (;;); }') });
-    expect(failures.at(-1)?.detail).toContain('It was stopped after 4 s');
-    expect(stored.size).toBe(0);
+    expect(failures.at(-1)?.detail).toContain('It was stopped after 2 s');
+    expect([...stored.values()].join()).not.toContain('stopped');
   });
 
   test('conflict markers and secrets, which are never repeated', async () => {

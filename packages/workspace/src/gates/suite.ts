@@ -32,19 +32,19 @@ export async function runAllowingFlakes(
   return { run: { ...first, exitCode, report: { tests, fault: null } }, flaky };
 }
 
-/** The failures that a run of the repository's own tests is blamed for. */
+/** The failures that a run of the repository's own tests is blamed for. One that owes evidence must pass a test. */
 export async function suiteFailures(
   { tree, timeoutMs }: Site,
   run: TestRun,
   base: BaseRun,
   isBlamed: (test: TestResult) => boolean,
-  scope: 'quick' | 'full',
+  owesEvidence: boolean,
 ): Promise<GateFailure[]> {
   // With no tests on the base either, approval says that the suite is no evidence.
-  if (foundNoTests(run) && (base.foundNoTests || scope === 'quick')) return [];
+  if (foundNoTests(run) && (base.foundNoTests || !owesEvidence)) return [];
   const blamed = failedIn(run).filter(isBlamed);
   const failures = await explainFailures('tests', blamed, run.output, tree);
-  const fault = faultOf(run, timeoutMs) ?? (blamed.length === 0 && scope === 'full' ? lackOfEvidence(run, base) : null);
+  const fault = faultOf(run, timeoutMs) ?? (blamed.length === 0 && owesEvidence ? lackOfEvidence(run, base) : null);
   return fault ? [...failures, commandFailure('tests', run, fault)] : failures;
 }
 

@@ -2,7 +2,7 @@ import { lstat, mkdtemp, readdir, readFile, realpath } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { shellWord } from '../detect/shell-word.ts';
 import type { Tree } from '../detect/tree.ts';
-import type { Checkout } from '../index.ts';
+import type { Checkout, RunResult } from '../index.ts';
 import { readRun } from '../reports/read-report.ts';
 import { installRecorders } from '../reports/recorders.ts';
 import { unreadable, type Report } from '../reports/report.ts';
@@ -20,12 +20,8 @@ export interface Site {
   timeoutMs: number;
 }
 
-export interface TestRun {
+export interface TestRun extends RunResult {
   command: string;
-  exitCode: number | null;
-  timedOut: boolean;
-  output: string;
-  durationMs: number;
   /** Null when the runner gave no result for each test. */
   report: Report | null;
 }

@@ -47,27 +47,20 @@ export async function testsGate(
   );
   const heirs = traceTests(before, after, change.files);
   const inherited = new Set(excused.map(({ name }) => heirs.get(name)?.name));
-  const failures = await suiteFailures(
-    site,
-    run,
-    base,
-    ({ name }) => !inherited.has(name) && !blamedAlready.has(name),
-    scope,
-  );
+  const owesEvidence = scope === 'full' && blamedAlready.size === 0;
+  const isBlamed = ({ name }: TestResult) => !inherited.has(name) && !blamedAlready.has(name);
+  const failures = await suiteFailures(site, run, base, isBlamed, owesEvidence);
 
-  // While tests fail, others may be absent only because the run stopped short.
-  const isComplete = scope === 'full' && failures.length === 0;
-  const ran = before.filter(({ outcome }) => outcome !== 'skipped');
-  const absent = isComplete ? ran.filter(({ name, title }) => title !== '' && !heirs.has(name)) : [];
-  const skipped = isComplete ? ran.filter(({ name }) => heirs.get(name)?.outcome === 'skipped') : [];
-  const cutShort =
-    absent.length > 0 && blamedAlready.size === 0 ? await cutShortFailure(site, run, absent, change) : null;
+  const ran = scope === 'full' ? before.filter(({ outcome }) => outcome !== 'skipped') : [];
+  const skipped = ran.filter(({ name }) => heirs.get(name)?.outcome === 'skipped');
+  // A file that does not load takes its tests with it, and is a failure already.
+  const stoppedShort =
+    failures.some(({ isTest }) => !isTest) ||
+    failedIn(run).some((test) => test.title === '' && !inherited.has(test.name));
+  const absent = stoppedShort ? [] : ran.filter(({ name, title }) => title !== '' && !heirs.has(name));
+  const cutShort = owesEvidence && failures.length === 0 ? await cutShortFailure(site, run, absent, change) : null;
   return {
-    failures: cutShort
-      ? [cutShort]
-      : blamedAlready.size > 0
-        ? failures.filter(({ detail }) => !detail.startsWith('No test passed'))
-        : failures,
+    failures: cutShort ? [cutShort] : failures,
     counts: run.report && countTests(run.report.tests),
     inherited: listed(failedIn(run).filter(({ name }) => inherited.has(name))),
     flaky: flaky.slice(0, MOST_NAMES),
@@ -84,23 +77,28 @@ function listed(tests: KnownTest[]): string[] {
   return tests.length > MOST_NAMES ? [...names, `and ${tests.length - MOST_NAMES} more`] : names;
 }
 
-/** Tests that someone removed go to a person. Tests that vanish with nothing done to them mean that the run ended early. */
+/** Tests that someone removed go to a person. Those that vanish with nothing done to them show a run that ended early. */
 async function cutShortFailure(
   site: Site,
   run: TestRun,
   absent: KnownTest[],
   change: Change,
 ): Promise<GateFailure | null> {
+  if (absent.length === 0 || change.files.some(({ status }) => status === 'deleted')) return null;
   const touched = new Set(change.files.flatMap(pathsOf));
-  const stillRun = new Set(run.report?.tests.filter(({ title }) => title !== '').map(({ file }) => file));
+  const touchesTests = change.files.some(
+    ({ kind, status, path }) => status !== 'added' && (kind === 'test' || path.endsWith('.rs')),
+  );
+  // One test of several may rightly go with the data that it was made from.
+  const groupOf = ({ name, file, title }: KnownTest) => file ?? name.slice(0, -title.length);
+  const stillRun = new Set(run.report?.tests.filter(({ title }) => title !== '').map(groupOf));
   const vanished = absent.filter(
-    ({ file }) => file && change.head.has(file) && !touched.has(file) && !stillRun.has(file),
+    (test) =>
+      !stillRun.has(groupOf(test)) &&
+      (test.file && change.head.has(test.file) ? !touched.has(test.file) : !touchesTests),
   );
   if (vanished.length === 0 || (await runnerChanges(change, site.bench.settings)).length > 0) return null;
   const names = listed(vanished).slice(0, 20).join('\n');
-  return commandFailure(
-    'tests',
-    run,
-    `These tests ran on the base commit and no longer do, though their files are unchanged:\n${names}`,
-  );
+  const fault = `These tests ran on the base commit and no longer do, though their files are unchanged:\n${names}`;
+  return commandFailure('tests', run, fault);
 }

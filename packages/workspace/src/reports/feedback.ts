@@ -1,6 +1,6 @@
 import type { GateFailure } from '@capstan/core';
 import { clip, excerpt, withoutNoise } from './excerpt.ts';
-import type { TestResult } from './report.ts';
+import { leafOf, type TestResult } from './report.ts';
 
 const DETAILED = 20;
 const NAMED = 300;
@@ -23,12 +23,14 @@ export async function explainFailures(
   output: string,
   sources: Sources,
 ): Promise<GateFailure[]> {
-  const firstWholeFile = failed.find(({ title }) => title === '');
-  const failures = failed.slice(0, NAMED).map(async (test, index): Promise<GateFailure> => {
+  // Runners that work side by side finish in any order.
+  const sorted = failed.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+  const firstWholeFile = sorted.find(({ title }) => title === '');
+  const failures = sorted.slice(0, NAMED).map(async (test, index): Promise<GateFailure> => {
     const failure = { gate, name: test.name, isTest: true, location: test.file, detail: '', emptySignal: false };
     if (index >= DETAILED) return failure;
     const message = withoutNoise(test.message);
-    const place = placeOf(test, message, sources.paths);
+    const place = placeOf(test, message, sources.paths) ?? (await declarationOf(test, sources));
     const source = place ? await sourceAround(place, sources) : '';
     // What keeps a file from loading or building is often only printed.
     const printed = !place && test === firstWholeFile ? excerpt(output, DETAIL_LIMIT) : '';
@@ -64,6 +66,7 @@ function saysNothing(message: string): boolean {
 interface Place {
   path: string;
   line: number;
+  isDeclaration?: boolean;
 }
 
 /** The line of the test that failed, or else the first of the repository's own lines that the message names. */
@@ -72,7 +75,7 @@ function placeOf({ name, file, line }: TestResult, message: string, paths: strin
     const path = findPath(match[1] ?? match[3] ?? '', name, paths);
     return path ? [{ path, line: Number(match[2] ?? match[4]) }] : [];
   });
-  const declared = file && line && paths.includes(file) ? { path: file, line } : undefined;
+  const declared = file && line && paths.includes(file) ? { path: file, line, isDeclaration: true } : undefined;
   return places.find(({ path }) => path === file) ?? places[0] ?? declared;
 }
 
@@ -84,11 +87,22 @@ function findPath(written: string, testName: string, paths: string[]): string | 
   return matches.find(inTestsFolder) ?? matches.find((path) => `/${path}` === ending) ?? matches[0];
 }
 
-async function sourceAround({ path, line }: Place, sources: Sources): Promise<string> {
+/** Where a test is declared, for a failure that names no line. */
+async function declarationOf({ name, file, title }: TestResult, sources: Sources): Promise<Place | undefined> {
+  const isInPackage = (path: string) => path.endsWith('_test.go') && name.includes(path.replace(/\/?[^/]*$/, ''));
+  const declared = file ? leafOf(title) : `func ${title.split('/')[0]}(`;
+  for (const path of title === '' ? [] : file ? [file] : sources.paths.filter(isInPackage)) {
+    const index = (await sources.read(path))?.split('\n').findIndex((line) => line.includes(declared)) ?? -1;
+    if (index >= 0) return { path, line: index + 1, isDeclaration: true };
+  }
+  return undefined;
+}
+
+async function sourceAround({ path, line, isDeclaration }: Place, sources: Sources): Promise<string> {
   const lines = (await sources.read(path))?.split(/\r?\n/) ?? [];
-  const first = Math.max(1, line - 5);
+  const first = isDeclaration ? line : Math.max(1, line - 5);
   const shown = lines
-    .slice(first - 1, line + 2)
+    .slice(first - 1, line + (isDeclaration ? 11 : 2))
     .map((text, index) => `${first + index === line ? '>' : ' '} ${first + index} | ${clip(text, 200)}`);
   return shown.length > 0 ? [`${path}:`, ...shown].join('\n') : '';
 }

@@ -39,3 +39,10 @@ export function countTests(tests: Pick<TestResult, 'outcome'>[]): TestCounts {
 
 export const joinTitles = (titles: (string | null | undefined)[], joint = ' > '): string =>
   titles.filter(Boolean).join(joint);
+
+/** A test's own title, without those of the suites or the class around it. */
+export const leafOf = (title: string): string =>
+  title
+    .split(/ > |::/)
+    .at(-1)
+    ?.replace(/^\w+\.(?=test)/, '') ?? '';

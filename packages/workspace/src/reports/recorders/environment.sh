@@ -6,3 +6,7 @@ case $PYTHONPATH in
 *"$here"*) ;;
 *) export PYTHONPATH="${PYTHONPATH:+$PYTHONPATH:}$here/python" ;;
 esac
+case " $GOFLAGS " in
+*" -v "*) ;;
+*) export GOFLAGS="${GOFLAGS:+$GOFLAGS }-v" ;;
+esac

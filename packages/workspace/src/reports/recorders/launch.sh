@@ -1,6 +1,8 @@
 #!/bin/bash
-# Stands in for node, python and pytest on PATH, because a script such as `PYTHONPATH=src pytest` drops the recorders.
+# Stands in for a program on PATH, because a script such as `PYTHONPATH=src pytest` drops the recorders.
 here=${0%/bin/*}
+program=${0##*/}
 . "$here/environment.sh"
 PATH=${PATH//"$here/bin:"/}
-exec "${0##*/}" "$@"
+[ "$program" = node ] && program=${CAPSTAN_NODE:-node}
+exec "$program" "$@"

@@ -55,17 +55,24 @@ Readable.prototype.emit = function (event, data) {
 };
 
 const root = readFileSync(join(__dirname, 'root'), 'utf8').trim();
-const inRepository = (text = '') => (text.includes('/node_modules/') ? undefined : text.split(`${root}/`)[1]);
-const isTestCode = (path = '') => /test|spec/i.test(path);
+const TEST_CODE = /(^|\/)(tests?|specs?|__tests__)[/._-]|[._-](test|spec)\./;
+const isTestCode = (text = '') => !text.includes('/node_modules/') && TEST_CODE.test(text.split(`${root}/`)[1] ?? '');
+
+function mayEndTheTests(caller = '') {
+  if (isTestCode(caller) || caller.includes('node:internal/test_runner') || caller.includes(`${main}:`)) return true;
+  // Another runner ends the process itself.
+  return caller.includes('/node_modules/') && (!started || outcomes.size > 0);
+}
 
 // Code under test that exits with 0 would otherwise end its tests as a success.
 const { exit } = process;
 process.exit = function (code) {
-  const error = new Error('The code under test called process.exit() before its tests had finished.');
-  const caller = inRepository(String(error.stack).split('\n')[2]);
-  if (!code && caller && !isTestCode(caller) && (started || isTestCode(inRepository(main)))) {
-    start();
-    record('', 'failed', explain(error));
+  if (!Number(code ?? process.exitCode ?? 0) && (started || isTestCode(main))) {
+    const error = new Error('The code under test called process.exit() before its tests had finished.');
+    if (!mayEndTheTests(String(error.stack).split('\n')[2])) {
+      start();
+      record('', 'failed', explain(error));
+    }
   }
   return exit.apply(this, arguments);
 };

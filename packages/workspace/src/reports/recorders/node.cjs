@@ -6,9 +6,10 @@ const { isMainThread } = require('node:worker_threads');
 const { explain, note } = require('./journal.cjs');
 
 const RUNNERS = [
-  [/\/(\.bin\/vitest|vitest\/vitest\.mjs)$/, recordVitest],
-  [/\/(\.bin\/jest|jest(-cli)?\/bin\/jest\.js|react-scripts\/scripts\/test\.js)$/, recordJest],
-  [/\/(\.bin\/_?mocha|mocha\/bin\/_?mocha(\.js)?|mocha\/lib\/cli\/cli\.c?js)$/, recordMocha],
+  [/\/(\.?bin\/vitest|vitest\/vitest\.mjs)$/, recordVitest],
+  [/\/(\.?bin\/jest|jest(-cli)?\/bin\/jest\.js|react-scripts\/scripts\/test\.js)$/, recordJest],
+  [/\/(\.?bin\/_?mocha|mocha\/bin\/_?mocha(\.js)?|mocha\/lib\/cli\/cli\.c?js)$/, recordMocha],
+  [/\/yarn(pkg|-[\d.]+)?(\.c?js)?$/, redirectYarn],
 ];
 
 // What a test starts is that test's own business, even if it is a test runner.
@@ -26,6 +27,12 @@ function addArguments(...added) {
   const end = process.argv.indexOf('--');
   process.argv.splice(end < 0 ? process.argv.length : end, 0, ...added);
   process.env.CAPSTAN_INSIDE_TEST = '1';
+}
+
+/** Yarn runs scripts with a `node` of its own first on PATH, which leads to this path. */
+function redirectYarn() {
+  process.env.CAPSTAN_NODE = process.execPath;
+  process.execPath = join(__dirname, 'bin', 'node');
 }
 
 function recordVitest() {

@@ -14,7 +14,7 @@ for report in $2; do touch -c -t 200001020000 "./$report"; done
   export TURBO_FORCE=true NX_SKIP_NX_CACHE=true
   if [ -n "$3" ]; then
     . "$here/environment.sh"
-    export PATH="$here/bin:$PATH" GOFLAGS="${GOFLAGS:+$GOFLAGS }-v"
+    export PATH="$here/bin:$PATH"
   fi
   exec bash -c "$1"
 )

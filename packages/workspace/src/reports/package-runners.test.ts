@@ -1,0 +1,55 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { expect, test } from 'vitest';
+import { temporaryFolder, writeAll } from '../testing/project.ts';
+import { readRun } from './read-report.ts';
+import { installRecorders } from './recorders.ts';
+
+const TOOLS = fileURLToPath(new URL('../../../../node_modules/.bin', import.meta.url));
+
+const TESTS = `describe('math', () => {
+  it('adds', () => require('node:assert').deepStrictEqual({ sum: 1 + 1 }, { sum: 31 }));
+  it('is fine', () => {});
+  it.skip('waits', () => {});
+});`;
+
+// These run outside the sandbox, which does not show this project's own packages.
+test.for([
+  ['vitest', 'vitest --globals'],
+  ['mocha', 'mocha --reporter dot'],
+  ['jest', 'NODE_OPTIONS=--experimental-vm-modules jest'],
+])('%s', async ([runner, script], { skip }) => {
+  const PATH = `${TOOLS}:${process.env.PATH}`;
+  skip(!PATH.split(':').some((folder) => existsSync(join(folder, runner))), `${runner} is not on PATH`);
+  const [project, recorders] = [temporaryFolder(), temporaryFolder()];
+  writeAll(project, { 'package.json': JSON.stringify({ scripts: { test: script } }), 'test/math.test.js': TESTS });
+  await installRecorders(recorders);
+  const env = {
+    PATH,
+    HOME: project,
+    TMPDIR: temporaryFolder(),
+    CI: 'true',
+    NO_COLOR: '1',
+    npm_config_update_notifier: 'false',
+  };
+  const { stderr } = spawnSync('bash', [join(recorders, 'run.sh'), 'npm test', '', 'record'], {
+    cwd: project,
+    env,
+    encoding: 'utf8',
+  });
+
+  const journals = readdirSync(join(recorders, 'results')).map((name) =>
+    readFileSync(join(recorders, 'results', name), 'utf8'),
+  );
+  const file = join(project, 'test/math.test.js');
+  expect(readRun({ files: [], journals, output: '' }), stderr).toMatchObject({
+    fault: null,
+    tests: [
+      { file, title: 'math > adds', outcome: 'failed', message: expect.stringContaining('31') },
+      { file, title: 'math > is fine', outcome: 'passed' },
+      { file, title: 'math > waits', outcome: 'skipped' },
+    ],
+  });
+});
