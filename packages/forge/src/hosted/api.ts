@@ -41,7 +41,7 @@ export function openApi(connection: Connection, { signal, beforeWrite }: Caller)
     const [issue] = parsed.error.issues;
     throw new ForgeError(
       `${host} does not answer as ${FORGE_NAMES[kind]} does (${issue?.path.join('.')} ${issue?.message}).`,
-      0,
+      200,
     );
   }
 
