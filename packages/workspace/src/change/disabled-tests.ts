@@ -1,6 +1,6 @@
 import type { FileChange } from './change.ts';
 import { TEST_FILE } from './classify.ts';
-import { newLines } from './patch.ts';
+import { newLines, sameShape } from './patch.ts';
 
 const MARKER = new RegExp(
   [
@@ -50,9 +50,3 @@ export function disabledTests(files: FileChange[]): string[] {
 
 const titlesIn = (text: string | null) =>
   [...(text ?? '').matchAll(DECLARATION)].map((match) => match.slice(1).join(''));
-
-/** Whether two files differ in nothing but names. */
-export function sameShape(one: string | null, other: string | null): boolean {
-  const [a, b] = [one, other].map((text) => text?.replace(/[A-Za-z_]\w*/g, 'x').replace(/\s+/g, ''));
-  return a === b;
-}

@@ -1,22 +1,8 @@
-export interface PatchLine {
-  sign: '+' | '-' | ' ';
-  text: string;
-  /** In the new file. */
-  line: number;
-}
-
-export function linesOf(patch: string): PatchLine[] {
-  const lines: PatchLine[] = [];
-  let line: number | null = null;
-  for (const text of patch.split('\n')) {
-    const sign = text[0];
-    if (sign === '@') line = Number(/\+(\d+)/.exec(text)?.[1]);
-    else if (line !== null && (sign === '+' || sign === '-' || sign === ' ')) {
-      lines.push({ sign, text: text.slice(1), line });
-      if (sign !== '-') line += 1;
-    }
-  }
-  return lines;
+/** The lines of a patch's hunks. */
+export function linesOf(patch: string): { sign: string; text: string }[] {
+  const lines = patch.split('\n');
+  const hunks = lines.slice(lines.findIndex((line) => line.startsWith('@@')) + 1);
+  return hunks.filter((line) => !line.startsWith('\\')).map((line) => ({ sign: line[0] ?? ' ', text: line.slice(1) }));
 }
 
 /** The lines of `after` that `before` does not have. Unlike a patch, this has no size limit and sees through moves. */
@@ -29,4 +15,11 @@ export function newLines(before: string | null, after: string | null): { text: s
     old.set(text, left - 1);
     return [];
   });
+}
+
+/** Whether two texts differ in nothing but names. */
+export function sameShape(one: string | null | undefined, other: string | null | undefined): boolean {
+  if (!one || !other) return false;
+  const [a, b] = [one, other].map((text) => text.replace(/[A-Za-z_]\w*/g, 'x').replace(/\s+/g, ''));
+  return a === b;
 }

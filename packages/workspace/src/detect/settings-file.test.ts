@@ -14,6 +14,8 @@ const SETTINGS = { test: 'npm test', checks: ['npm run lint'], services: ['postg
 test.each([
   ['as written', FILE],
   ['from Windows', `\uFEFF${FILE.replaceAll('\n', '\r\n')}`],
+  ['with CR line ends', FILE.replaceAll('\n', '\r')],
+  ['pasted from a web page', FILE.replaceAll(': ', ':\u00A0').replaceAll('  ', '\u00A0\u00A0')],
   ['with document markers', `---\n${FILE}...\n`],
   ['with a key whose items are commented out', `${FILE}protected:\n#  - infra/**\n`],
 ])('a file %s', (_, text) => {

@@ -14,13 +14,21 @@ const KEYS: Record<string, readonly string[]> = {
   services: ['name', 'command', 'ready'],
 };
 
+const REMEDIES: Record<string, string> = {
+  array: ' Write a list as [one, two].',
+  number: ' Write it with no quotes or unit.',
+  boolean: ' Write true or false.',
+};
+
 export function parseSettingsFile(text: string, name = 'capstan.yml'): SettingsLayer {
   const refuse = (problems: string[]) => new SetupError(problems.map((problem) => `${name}${problem}`).join('\n'));
   if (text.length > SIZE_LIMIT) throw refuse([` is over ${SIZE_LIMIT / 1000} kB: move long commands into scripts.`]);
   if (/[\0\uFFFD]/.test(text.replace(/#.*/g, ''))) throw refuse([' is not UTF-8 text: save it as UTF-8.']);
 
   const lines = new LineCounter();
-  const document = parseDocument(text, { lineCounter: lines, prettyErrors: false, merge: true });
+  // The parser takes a lone CR for part of a comment, and a pasted no-break space for part of a key.
+  const plain = text.replace(/\r\n?/g, '\n').replace(/^[ \u00A0]*(-|[\w-]+:)?[ \u00A0]*/gm, (lead) => lead.replaceAll('\u00A0', ' '));
+  const document = parseDocument(plain,, { lineCounter: lines, prettyErrors: false, merge: true });
   const at = (offset: number) => `, line ${lines.linePos(offset).line}: `;
   const [error] = [...document.errors, ...document.warnings];
   if (error) throw refuse([`${at(error.pos[0])}this is not valid YAML (${error.message}).`]);
@@ -60,7 +68,10 @@ function problemsOf(issue: z.core.$ZodIssue): { path: PropertyKey[]; problem: st
   if (issue.code === 'invalid_union' && path[0] === 'services') {
     return [{ path, problem: 'a service is postgres, redis, or a map with the keys name, command and ready.' }];
   }
-  const remedy = issue.code === 'invalid_type' && issue.expected === 'array' ? ' Write a list as [one, two].' : '';
+  if (issue.code === 'invalid_union' && path[0] === 'env') {
+    return [{ path, problem: `"${key}" needs text, a number or a boolean. Write '' for an empty value.` }];
+  }
+  const remedy = (issue.code === 'invalid_type' && REMEDIES[issue.expected]) || '';
   return [{ path, problem: `"${key}" is wrong: ${issue.message.replace(/^Invalid (input|option): /, '')}.${remedy}` }];
 }
 

@@ -1,10 +1,11 @@
 import type { FileChange } from '../change/change.ts';
-import { linesOf } from '../change/patch.ts';
+import { linesOf, sameShape } from '../change/patch.ts';
 import { leafOf } from '../reports/report.ts';
 import type { KnownTest } from './base-run.ts';
 
-/** Past this many pairs, tests are matched by their exact titles only. */
-const MOST_COMPARISONS = 250_000;
+/** Past either of these, the tests that are left are matched by their exact titles only. */
+const MOST_PAIRS = 25_000_000;
+const MOST_COMPARISONS = 20_000_000;
 
 const wordsOf = (text: string) =>
   text
@@ -33,7 +34,7 @@ export function traceTests<T extends KnownTest>(before: KnownTest[], after: T[],
   matchBy(({ title }) => leafOf(title));
 
   const lost = before.filter(({ name }) => !heirs.has(name));
-  if (lost.length === 0 || lost.length * unclaimed.size > MOST_COMPARISONS) return heirs;
+  if (lost.length === 0 || lost.length * unclaimed.size > MOST_PAIRS) return heirs;
   const isRenamed = renamesIn(files);
   for (const test of lost) {
     const heir = [...unclaimed].find((candidate) => isRenamed(test, candidate));
@@ -44,14 +45,19 @@ export function traceTests<T extends KnownTest>(before: KnownTest[], after: T[],
 
 function renamesIn(files: FileChange[]): (old: KnownTest, now: KnownTest) => boolean {
   const movedTo = new Map(files.map(({ from, path }) => [from ?? path, path]));
-  const deleted = new Set(files.filter(({ status }) => status === 'deleted').map(({ path }) => path));
+  const deleted = new Map(files.filter(({ status }) => status === 'deleted').map(({ path, before }) => [path, before]));
+  const added = new Map(files.filter(({ status }) => status === 'added').map(({ path, after }) => [path, after]));
+  let comparisons = 0;
   const edits = files.flatMap(({ patch }) => editedLines(patch));
   return (old, now) => {
     const [from, to] = [old.file ?? '', now.file ?? ''];
     if ((movedTo.get(from) ?? from) !== to && !deleted.has(from)) return false;
+    comparisons += edits.length + 100;
+    if (comparisons > MOST_COMPARISONS) return false;
+    if (sameShape(deleted.get(from), added.get(to))) return true;
     const [was, is] = [leafOf(old.title), leafOf(now.title)];
     if (!was || !is) return was === is && from !== '';
-    if (edits.some(({ removed, added, alone }) => alone && removed.includes(was) && added.includes(is))) return true;
+    if (edits.some((edit) => edit.keepsBody && edit.removed.includes(was) && edit.added.includes(is))) return true;
 
     const [oldWords, newWords] = [wordsOf(was), wordsOf(is)];
     const dropped = oldWords.filter((word) => !newWords.includes(word));
@@ -69,8 +75,8 @@ interface Edit {
   added: string;
   oldOnly: Set<string>;
   newOnly: Set<string>;
-  /** Its neighbours are unchanged or barely changed, so a test declared here kept its body. */
-  alone: boolean;
+  /** The next line is unchanged or barely changed, so a test declared here is still the same test. */
+  keepsBody: boolean;
 }
 
 /** Pairs each removed line with the line that took its place. */
@@ -90,7 +96,7 @@ function editedLines(patch: string): Edit[] {
     });
     return pairs.map(({ size: _size, ...pair }, offset) => {
       const next = pairs[offset + 1];
-      return { ...pair, alone: next ? next.oldOnly.size * 2 <= next.size : minus.length <= plus.length };
+      return { ...pair, keepsBody: next ? next.oldOnly.size * 2 <= next.size : minus.length <= plus.length };
     });
   });
 }

@@ -148,6 +148,22 @@ describe('missing tests', () => {
   });
 });
 
+test('a rename across 30 files, their names and their tests troubles nobody', async () => {
+  const module = (name: string, n: number) => ({
+    [`lib/${name}${n}.js`]: `exports.${name} = () => ${n};\n`,
+    [`test/${name}${n}.js`]: `const test = require('node:test');\nconst { ${name} } = require('../lib/${name}${n}.js');\ntest('${name}', () => ${name}(${n}));\n`,
+  });
+  const modules = (name: string) => Object.assign({}, ...Array.from({ length: 15 }, (_, n) => module(name, n)));
+  const { judge, describe: factsOf } = await createBench(modules('total'), { test: 'node --test' });
+  const renamed = {
+    ...Object.fromEntries(Object.keys(modules('total')).map((path) => [path, null])),
+    ...modules('sum'),
+  };
+
+  expect(await judge(renamed)).toMatchObject({ failures: [], missing: [], counts: { passed: 15 } });
+  expect(await factsOf(renamed)).toMatchObject({ disabledTests: [], runnerChanges: [] });
+});
+
 describe('cost', () => {
   test('a tree is judged once, also when asked for twice at the same time', async () => {
     const { bench, candidate } = await createBench(NODE_PROJECT);

@@ -21,7 +21,7 @@ export function readTap(text: string): Report {
   let planned: number | null = null;
   let bailOut: string | null = null;
   let inYaml = false;
-  for (const line of text.split(/\r?\n/)) {
+  for (const line of text.split(/\r\n?|\n/)) {
     const last = points.at(-1);
     const point = POINT.exec(line);
     if (inYaml && last && (line.trim() === '' || line.startsWith(' '.repeat(last.indent + 1)))) {
