@@ -18,7 +18,9 @@ export function addressOf(given: string): string {
     throw new Error(`The repository ${path} does not exist. Give the path of a git repository, or its whole URL.`);
   }
   const gitFolder = git(path, 'rev-parse', '--absolute-git-dir');
-  if (gitFolder === null) {
+  // A folder that merely lies inside some repository, such as a new project in a home folder, is not part of it.
+  const isStray = () => git(path, 'rev-parse', '--show-prefix') && !git(path, 'ls-tree', '--name-only', 'HEAD');
+  if (gitFolder === null || isStray()) {
     throw new Error(`${path} is not a git repository. Give the path of one, or run \`git init\` and commit there.`);
   }
   if (!git(path, 'rev-list', '--max-count=1', '--all')) {

@@ -19,5 +19,9 @@ export function register(program: Command): void {
 }
 
 async function* escaped({ body }: Response): AsyncGenerator<string> {
-  for await (const text of body?.pipeThrough(new TextDecoderStream()) ?? []) yield escapeControls(text);
+  try {
+    for await (const text of body?.pipeThrough(new TextDecoderStream()) ?? []) yield escapeControls(text);
+  } catch (cause) {
+    throw new Error('The events were cut short, so the output is not whole. Run the command again.', { cause });
+  }
 }

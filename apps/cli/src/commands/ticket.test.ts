@@ -9,8 +9,11 @@ import { openTerminal } from '../client/testing/terminal.ts';
 import { eventually } from '../stack/testing/operator.ts';
 
 test('`ticket add` takes a path from anywhere in the repository, and files as Windows saves them', async () => {
-  const { folder, json, store } = await openTerminal();
+  const { folder, git, json, store } = await openTerminal();
   mkdirSync(join(folder, 'shop/test'));
+  writeFileSync(join(folder, 'shop/test/old.test.js'), '');
+  git('add', '.');
+  git('commit', '--quiet', '--message=Test');
   writeFileSync(join(folder, 'body.md'), '\uFEFFLine one\r\nLine two\r\n');
   writeFileSync(join(folder, 'shop/test/a.test.js'), 'first');
   writeFileSync(join(folder, 'outside.js'), 'second');
@@ -32,11 +35,12 @@ test('`ticket add` takes a path from anywhere in the repository, and files as Wi
 test('bad input exits 1 with the cause and the remedy, before a ticket or a repository exists', async () => {
   const { folder, run, store } = await openTerminal();
   execFileSync('git', ['init', '-q', join(folder, 'empty')]);
+  mkdirSync(join(folder, 'shop/stray'));
   writeFileSync(join(folder, 'huge.md'), 'x'.repeat(5_000_000));
   writeFileSync(join(folder, 'wide.md'), Buffer.from('\uFEFFFix it', 'utf16le'));
   const cases = [
     [['Fix', '--repo', 'nowhere'], /nowhere does not exist\. Give the path/],
-    [['Fix', '--repo', '.'], /is not a git repository/],
+    [['Fix', '--repo', 'shop/stray'], /stray is not a git repository/],
     [['Fix', '--repo', 'empty'], /is empty\. Make a first commit/],
     [[' ', '--repo', 'shop'], /Give the ticket a title/],
     [['Fix', '--repo', 'shop', '--body-file', 'huge.md'], /huge\.md: it is too large/],

@@ -37,7 +37,7 @@ export const prioritySchema = z.number().int().min(0).max(3).describe('0 is urge
 export const ticketFields = z.strictObject({
   title: z
     .string('Give the ticket a title that says what to do')
-    .trim()
+    .overwrite((title) => title.replace(/\s+/g, ' ').trim())
     .min(1, 'Give the ticket a title that says what to do')
     .max(TICKET_LIMITS.titleCharacters, 'A title can have at most 300 characters. Put the rest in the body'),
   body: z

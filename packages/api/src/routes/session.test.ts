@@ -39,6 +39,7 @@ test('a sign-in link works once, for a day, and a glance at it does not spend it
   const { app, store, log } = await createTestApi();
   const link = await signInLink(store, TEST_URL);
   await app.request(link, { method: 'HEAD' });
+  await app.request(link, { headers: { 'user-agent': 'Slackbot-LinkExpanding 1.0' } });
   const [first, second] = [openBrowser(app), openBrowser(app)];
   const response = await first.visit(link);
   expect(response.headers.get('location')).toBe('/');

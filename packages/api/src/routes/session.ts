@@ -12,6 +12,9 @@ import { route } from '../route.ts';
 /** So soon after signing in, by a one-time link for example, a forgotten password can be replaced. */
 const FRESH_SESSION_MS = 15 * 60_000;
 
+/** Chat programs fetch a link that is pasted into them, which must not use it up. */
+const LINK_PREVIEWERS = /bot[-/;]|TelegramBot|preview|WhatsApp|facebookexternalhit/i;
+
 const spentInvitation = () =>
   new ApiError(404, 'This invitation has been used, revoked or has expired. Ask an admin for a new one.');
 
@@ -34,8 +37,8 @@ export const sessionRoutes = [
 
   route(endpoints.followSignInLink, async ({ store, auth, query, http }) => {
     const { session, startSession } = await auth();
-    // A program that only looks at the link must not use it up.
-    const person = http.req.raw.method === 'HEAD' ? null : await redeemSignInToken(store, query.token);
+    const onlyLooking = http.req.raw.method === 'HEAD' || LINK_PREVIEWERS.test(http.req.header('user-agent') ?? '');
+    const person = onlyLooking ? null : await redeemSignInToken(store, query.token);
     if (!person) return http.redirect((await session(http)) ? '/' : '/sign-in?link=expired');
     await startSession(http, person.id);
     await recordAudit(store, person, 'Sign in with a one-time link', `/people/${person.id}`);

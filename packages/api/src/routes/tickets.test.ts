@@ -62,6 +62,17 @@ test('a ticket that cannot be used is refused with the reason, and nothing is ad
   expect(await store.db.ticket.count()).toBe(0);
 });
 
+test('a ticket at every limit is taken', async () => {
+  const { add } = await withRepository();
+  const base64 = Buffer.concat([PNG], 3_750_000).toString('base64');
+  const ticket = await add({
+    title: `${'x'.repeat(298)}\r\n y`,
+    body: '购'.repeat(64_000),
+    images: [{ name: 'a', base64 }],
+  });
+  expect([ticket.title.slice(-3), ticket.body.length, ticket.attachments.length]).toEqual(['x y', 64_000, 1]);
+});
+
 test('a NUL or half a surrogate pair is stored as a mark', async () => {
   const { add, titles } = await withRepository();
   const ticket = await add({ title: 'a\0b\ud800', body: '\0', labels: ['\udc00'] });

@@ -15,12 +15,12 @@ export async function openTerminal() {
     server.close();
     server.closeAllConnections();
   });
-  createSmallRepository(join(operator.folder, 'shop'));
+  const git = createSmallRepository(join(operator.folder, 'shop'));
   const variables = { CAPSTAN_URL: `http://127.0.0.1:${server.address().port}`, CAPSTAN_TOKEN: world.tokens.admin };
   return {
     ...world,
     server,
-    variables,
+    git,
     folder: operator.folder,
     start: (...args: string[]) => operator.start(args, variables),
     run: (...args: string[]) => operator.run(args, variables),
