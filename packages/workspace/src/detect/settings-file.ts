@@ -27,8 +27,10 @@ export function parseSettingsFile(text: string, name = 'capstan.yml'): SettingsL
 
   const lines = new LineCounter();
   // The parser takes a lone CR for part of a comment, and a pasted no-break space for part of a key.
-  const plain = text.replace(/\r\n?/g, '\n').replace(/^[ \u00A0]*(-|[\w-]+:)?[ \u00A0]*/gm, (lead) => lead.replaceAll('\u00A0', ' '));
-  const document = parseDocument(plain,, { lineCounter: lines, prettyErrors: false, merge: true });
+  const plain = text
+    .replace(/\r\n?/g, '\n')
+    .replace(/^[ \u00A0]*(-|[\w-]+:)?[ \u00A0]*/gm, (lead) => lead.replaceAll('\u00A0', ' '));
+  const document = parseDocument(plain, { lineCounter: lines, prettyErrors: false, merge: true });
   const at = (offset: number) => `, line ${lines.linePos(offset).line}: `;
   const [error] = [...document.errors, ...document.warnings];
   if (error) throw refuse([`${at(error.pos[0])}this is not valid YAML (${error.message}).`]);
