@@ -14,6 +14,7 @@ const COMMANDS = new Map<string, () => Promise<{ register: (program: Command) =>
   ['spend', () => import('./commands/spend.ts')],
   ['budget', () => import('./commands/budget.ts')],
   ['price', () => import('./commands/price.ts')],
+  ['health', () => import('./commands/health.ts')],
   ['up', () => import('./commands/up.ts')],
   ['web', () => import('./commands/web.ts')],
   ['worker', () => import('./commands/worker.ts')],

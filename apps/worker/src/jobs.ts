@@ -1,4 +1,5 @@
 import { admitTickets, expireRecords, markWorkerAlive, requeueExpiredSteps } from '@capstan/store';
+import { examineTickets, USUAL_SAMPLE } from '@capstan/store/health/examinations';
 import { renewMonthlyBudgets } from '@capstan/store/ledger/budgets';
 import { chargeAbandonedHolds } from '@capstan/store/ledger/settle';
 import { warnOfBudgets } from '@capstan/store/ledger/warnings';
@@ -17,6 +18,11 @@ export const JOBS: Job[] = [
     run: ({ store }) => renewMonthlyBudgets(store),
   },
   { name: 'warn of budgets', everySeconds: 10, run: ({ store }) => warnOfBudgets(store) },
+  {
+    name: 'examine tickets',
+    everySeconds: 60,
+    run: ({ store }) => examineTickets(store, { tickets: USUAL_SAMPLE, demo: false }),
+  },
   { name: 'expire records', everySeconds: 3600, run: ({ store }) => expireRecords(store) },
   { name: 'reclaim disk', everySeconds: 300, run: ({ workspace }) => workspace.reclaim() },
   ...FORGE_JOBS,

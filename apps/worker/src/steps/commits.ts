@@ -43,12 +43,13 @@ export async function keepChange(
   baseCommit = baseOf(context).commit,
 ): Promise<Change> {
   const { mirror, state } = context;
-  const [facts, trees] = await Promise.all([
+  const [facts, tree, parentTrees] = await Promise.all([
     describeChange(mirror, baseCommit, commit, state.settings),
-    Promise.all([commit, ...parents].map((sha) => mirror.treeOf(sha))),
+    mirror.treeOf(commit),
+    Promise.all(parents.map((sha) => mirror.treeOf(sha))),
     keepCommit(context, commit, baseCommit),
   ]);
-  return { commit, facts, empty: new Set(trees).size === 1 };
+  return { commit, tree, facts, empty: parentTrees.every((parent) => parent === tree) };
 }
 
 /** Once they are published, the checker's tests are part of the branch, where a person may change them. */

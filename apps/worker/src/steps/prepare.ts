@@ -47,7 +47,7 @@ async function unusableModel({ store, keys }: StepContext, settings: Settings): 
   const models = [...new Set(roles.map((role) => modelFor(settings, role)))];
   for (const model of models) {
     const provider = providerFor(model, keys);
-    if ('missing' in provider) return missingKey(provider.missing);
+    if ('missing' in provider) return missingKey(model, provider.missing);
   }
   const [unpriced] = await unpricedModels(store, models);
   if (!unpriced) return null;

@@ -1,4 +1,4 @@
-import { buildPrompt, providerFor, runTurn, type Image } from '@capstan/agent';
+import { buildPrompt, providerFor, providerNameOf, runTurn, type Image } from '@capstan/agent';
 import { lensOf, modelFor, phaseOf, roundOf, type Meter, type Role, type Step, type Submission } from '@capstan/core';
 import { loadAttachments } from '@capstan/store';
 import { meterFor } from '@capstan/store/ledger/meter';
@@ -36,7 +36,7 @@ export async function runRole<R extends Role>(
   const { settings } = context.state;
   const model = modelFor(settings, role);
   const provider = providerFor(model, keys);
-  if ('missing' in provider) return missingKey(provider.missing);
+  if ('missing' in provider) return missingKey(model, provider.missing);
 
   const transcript = transcriptOf(context);
   let woken: Promise<void> | undefined;
@@ -68,7 +68,9 @@ export async function runRole<R extends Role>(
   }
 }
 
-export const missingKey = (detail: string): Failed => ({ failure: { kind: 'provider', detail, shared: detail } });
+export const missingKey = (model: string, detail: string): Failed => ({
+  failure: { kind: 'provider', detail, shared: `${providerNameOf(model)}/key` },
+});
 
 async function promptFor(context: StepContext, step: Step, commit: string) {
   const { store, mirror, ticket, state } = context;

@@ -10,9 +10,12 @@ export type Endpoints = Partial<Record<ProviderName, Endpoint>>;
 
 const DEFAULT_ADDRESSES = { anthropic: 'https://api.anthropic.com', openai: 'https://api.openai.com/v1' };
 
+export const providerNameOf = (model: string): ProviderName =>
+  model.startsWith(OPENAI_PREFIX) ? 'openai' : 'anthropic';
+
 /** `missing` is a sentence that names what to set. */
 export function providerFor(model: string, endpoints: Endpoints): Provider | { missing: string } {
-  const name = model.startsWith(OPENAI_PREFIX) ? 'openai' : 'anthropic';
+  const name = providerNameOf(model);
   return connect(name, endpoints[name] ?? {});
 }
 

@@ -3,6 +3,7 @@ import { budgetRoutes } from './budgets.ts';
 import { forgeRoutes } from './forge.ts';
 import { importRoutes } from './imports.ts';
 import { inboxRoutes } from './inbox.ts';
+import { loopHealthRoutes } from './loop-health.ts';
 import { notificationRoutes } from './notifications.ts';
 import { peopleRoutes } from './people.ts';
 import { priceRoutes } from './prices.ts';
@@ -33,4 +34,5 @@ export const ROUTES: Route[] = [
   ...spendRoutes,
   ...budgetRoutes,
   ...priceRoutes,
+  ...loopHealthRoutes,
 ];

@@ -26,6 +26,7 @@ export const PLAIN_FACTS: ChangeFacts = {
 
 export const changeOf = (commit: string, facts: Partial<ChangeFacts> = {}): Change => ({
   commit,
+  tree: commit,
   empty: false,
   facts: { ...PLAIN_FACTS, ...facts },
 });

@@ -35,6 +35,7 @@ export interface Base extends BaseSummary {
 /** All unpublished work is one commit on top of the ticket's `parents`, without the checker's tests. */
 export interface Change {
   commit: string;
+  tree: string;
   /** It adds nothing to its parent. */
   empty: boolean;
   facts: ChangeFacts;

@@ -8,7 +8,7 @@ const BATCH = 1000;
 
 export type StoredEvent = Omit<EventRow, 'type' | 'data'> & { event: TicketEvent };
 
-const stored = ({ type, data, ...row }: EventRow): StoredEvent => ({
+export const stored = ({ type, data, ...row }: EventRow): StoredEvent => ({
   ...row,
   event: { type, ...fromJson<object>(data) } as TicketEvent,
 });
