@@ -5,6 +5,7 @@ import { TICKET_LIMITS } from '@capstan/api/contract/ticket-input';
 import { createTicket, type Ticket } from '@capstan/api/contract/tickets';
 import { addRepository } from '@capstan/api/contract/repositories';
 import { Option, type Command } from 'commander';
+import { progress } from '../output.ts';
 import { readBytes, readText } from './files.ts';
 import { dollars, each, id, wholeNumber } from './options.ts';
 import { addressOf } from './repository.ts';
@@ -46,7 +47,7 @@ export async function prepareTicket(title: string, options: TicketOptions): Prom
   const address = addressOf(options.repo);
   const fields = {
     title,
-    body: bodyFile ? (await readText(bodyFile, TICKET_LIMITS.bodyCharacters)).replace(/\r\n?/g, '\n') : options.body,
+    body: bodyFile ? await readBody(bodyFile) : options.body,
     budgetUsd: options.budget,
     lane: options.lane,
     baseBranch: options.baseBranch,
@@ -64,6 +65,12 @@ export async function prepareTicket(title: string, options: TicketOptions): Prom
     const repository = await api(addRepository, { body: { address, check: false } });
     return api(createTicket, { body: { ...fields, repositoryId: repository.id } });
   };
+}
+
+async function readBody(file: string): Promise<string> {
+  const text = await readText(file, TICKET_LIMITS.bodyCharacters);
+  if (!text.trim()) progress(`${file} is empty, so the ticket has only its title.`);
+  return text.replace(/\r\n?/g, '\n');
 }
 
 async function readImage(file: string) {
