@@ -60,7 +60,11 @@ export function DecisionForm({ offers, limitUsd, answering, footnote, busy, onDe
             shortcut={offer.action === 'cancel' ? '0' : answering ? null : String(i + 1)}
             checked={offer.action === action}
             onChange={() => setAction(offer.action)}
-            aside={!!offer.likelyCostUsd && `about ${usd(offer.likelyCostUsd)}`}
+            aside={
+              !!offer.likelyCostUsd && (
+                <span title="From this ticket's rounds so far">about {usd(offer.likelyCostUsd)}</span>
+              )
+            }
           >
             <span className="mr-1 font-medium">{ACTION_NAMES[offer.action]}</span>{' '}
             <span className="text-muted">{offer.effect}</span>

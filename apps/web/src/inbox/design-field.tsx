@@ -36,7 +36,7 @@ export function DesignField({ design, edited, onChange }: Props) {
     <Part title="The design">
       <Card className="p-4">
         {onChange && (
-          <Button className="float-right mb-2 ml-3" onClick={() => onChange(design)}>
+          <Button className="float-right -my-1 ml-3" onClick={() => onChange(design)}>
             <Pencil />
             Edit the design <Key>E</Key>
           </Button>

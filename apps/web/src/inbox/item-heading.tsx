@@ -8,6 +8,7 @@ import { useCan, useMe } from '@/api/session';
 import { usd } from '@/format/money';
 import { count } from '@/format/quantity';
 import { dateTime } from '@/format/time';
+import { keepInView } from '@/hooks/cursor';
 import { useKeys } from '@/hooks/use-keys';
 import { REASON_NAMES } from '@/ticket/status';
 import { Badge, ScriptedBadge } from '@/ui/badge';
@@ -20,7 +21,7 @@ export function ItemHeading({ item }: { item: InboxItem }) {
   const mayAssign = useCan()(assignInboxItem) && !item.resolvedAt;
   useKeys({ o: first && (() => router.push(`/tickets/${first.id}`)) });
   return (
-    <div className="flex flex-col gap-2">
+    <div ref={keepInView} className="flex scroll-mt-4 flex-col gap-2">
       <div className="flex flex-wrap items-center gap-2">
         <Badge tone={item.resolvedAt ? 'neutral' : 'warn'}>{REASON_NAMES[item.reason]}</Badge>
         {tickets.some(({ repository }) => repository.demo) && <ScriptedBadge />}

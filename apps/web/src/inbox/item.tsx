@@ -60,6 +60,7 @@ function LoadedItem({ item, onResolved }: { item: InboxItem; onResolved: () => v
           <Causes item={item} />
           {questions.length > 0 && (
             <Questions
+              summary={item.summary}
               questions={questions}
               readings={resolution ? readingsIn(resolution.amendments, questions) : readings}
               onChange={deciding ? setReadings : undefined}

@@ -14,25 +14,27 @@ export const readingsIn = (amendments: TicketState['amendments'], questions: Que
     return readings.findIndex((reading) => answer.startsWith(`${reading}\n`)) + 1 || null;
   });
 
-/** Without `onChange` it only shows what was asked and chosen. */
-export function Questions({
-  questions,
-  readings,
-  onChange,
-}: {
+interface Props {
+  /** The item's heading, which may have asked the question already. */
+  summary: string;
   questions: Question[];
   readings: Readings;
+  /** Absent when it only shows what was asked and chosen. */
   onChange?: (readings: Readings) => void;
-}) {
+}
+
+export function Questions({ summary, questions, readings, onChange }: Props) {
   const [cursor, setCursor] = useState(0);
   const moveTo = (index: number) => setCursor(Math.max(0, Math.min(questions.length - 1, index)));
   useKeys({ n: () => moveTo(cursor + 1), p: () => moveTo(cursor - 1) });
 
   return questions.map(({ question, readings: offered }, i) => (
     <div key={i} role="radiogroup" aria-label={question} className="flex flex-col gap-1.5">
-      <div className="mb-0.5 font-medium">
-        <Markdown>{question}</Markdown>
-      </div>
+      {!summary.includes(question) && (
+        <div className="mb-0.5 font-medium">
+          <Markdown>{question}</Markdown>
+        </div>
+      )}
       {offered.map((reading, j) => (
         <Choice
           key={j}

@@ -1,6 +1,6 @@
 import { actOnTickets, type TicketRow } from '@capstan/api/contract/tickets';
 import clsx from 'clsx';
-import { ChevronDown, ChevronsUp, ChevronUp, X } from 'lucide-react';
+import { ArrowDown, ArrowUp, Flame, X } from 'lucide-react';
 import Link from 'next/link';
 import { useRef } from 'react';
 import { useCan } from '@/api/session';
@@ -162,7 +162,7 @@ function Row({
 }
 
 function Priority({ priority }: { priority: number }) {
-  const Icon = [ChevronsUp, ChevronUp, null, ChevronDown][priority];
+  const Icon = [Flame, ArrowUp, null, ArrowDown][priority];
   return (
     Icon && (
       <Icon

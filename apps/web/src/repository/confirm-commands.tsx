@@ -24,14 +24,13 @@ export function ConfirmCommands({ id, onConfirm }: { id: string; onConfirm: () =
         <>
           <CheckResult repository={read} />
           {!read.checking && (
-            <>
-              <SettingsForm
-                {...read}
-                groups={{ Commands: COMMANDS }}
-                source="repository"
-                save={mayEdit ? saveAndCheck : undefined}
-              />
-              <div className="flex flex-wrap items-center gap-3">
+            <SettingsForm
+              {...read}
+              groups={{ Commands: COMMANDS }}
+              source="repository"
+              save={mayEdit ? saveAndCheck : undefined}
+            >
+              <div className="-mt-4 flex flex-wrap items-center gap-3">
                 <Button variant={read.ok ? 'primary' : 'secondary'} onClick={onConfirm}>
                   {read.ok ? 'These are right' : 'Go on regardless'}
                 </Button>
@@ -39,7 +38,7 @@ export function ConfirmCommands({ id, onConfirm }: { id: string; onConfirm: () =
                   Credentials and more settings
                 </Link>
               </div>
-            </>
+            </SettingsForm>
           )}
         </>
       )}

@@ -21,7 +21,7 @@ export const COMMANDS: SettingField[] = [
   {
     key: 'setup',
     label: 'Set-up',
-    hint: 'Installs dependencies. Only this has the network.',
+    hint: 'Installs dependencies, with the network.',
     empty: 'None',
     control: 'text',
   },

@@ -1,7 +1,7 @@
 import type { ResolvedSettings, SettingsLayer, SettingsSource } from '@capstan/core';
-import { useMutation } from '@tanstack/react-query';
+import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { Undo2 } from 'lucide-react';
-import { useId, useState } from 'react';
+import { useId, useState, type ReactNode } from 'react';
 import { Badge } from '@/ui/badge';
 import { Button, IconButton } from '@/ui/button';
 import { Input, Select, Textarea } from '@/ui/field';
@@ -19,18 +19,23 @@ interface Props extends ResolvedSettings {
   layer: SettingsLayer;
   /** Absent for someone who may only read. */
   save?: (layer: SettingsLayer) => Promise<unknown>;
+  /** Shown while there is nothing to save. */
+  children?: ReactNode;
 }
 
-export function SettingsForm({ groups, source, layer, settings, sources, save }: Props) {
+export function SettingsForm({ groups, source, layer, settings, sources, save, children }: Props) {
   const [edits, setEdits] = useState<Edits>({});
   const [faults, setFaults] = useState<Record<string, string>>({});
   const discard = () => {
     setEdits({});
     setFaults({});
   };
+  const client = useQueryClient();
   const saving = useMutation({
     mutationFn: save,
-    onSuccess: () => {
+    onSuccess: async () => {
+      // Until the saved values are back, the edits stand in for them.
+      await client.invalidateQueries();
       discard();
       toast.done('Saved. Tickets that start from now on will use it.');
     },
@@ -65,7 +70,9 @@ export function SettingsForm({ groups, source, layer, settings, sources, save }:
           </Card>
         </Section>
       ))}
-      {Object.keys(edits).length > 0 && (
+      {Object.keys(edits).length === 0 ? (
+        children
+      ) : (
         <div className="sticky bottom-4 flex items-center gap-2 rounded-lg border bg-raised py-2 pr-2 pl-4 shadow-float">
           <p className="min-w-0 flex-1">
             {Object.keys(faults).length > 0 ? (

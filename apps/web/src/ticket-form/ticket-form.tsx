@@ -31,7 +31,7 @@ export function TicketForm({ repositories, draft }: { repositories: Choice[]; dr
     const stayDraft = text('intent') === 'draft';
     const fields = {
       title: text('title'),
-      body: text('body').replaceAll('\r\n', '\n'),
+      body: text('body'),
       labels: text('labels')
         .split(/[,，、]/)
         .flatMap((name) => name.trim() || []),
@@ -42,7 +42,8 @@ export function TicketForm({ repositories, draft }: { repositories: Choice[]; dr
       images: attachments.images,
       hiddenTests: attachments.hiddenTests,
     };
-    if (!draft) return api(createTicket, { body: { ...fields, repositoryId, draft: stayDraft } });
+    const waitsFor = text('waitsFor').match(/[^\s,#]+/g) ?? [];
+    if (!draft) return api(createTicket, { body: { ...fields, repositoryId, waitsFor, draft: stayDraft } });
     const params = { id: draft.id };
     const edited = await api(editTicket, { params, body: { ...fields, removeAttachments: attachments.removed } });
     // They are saved now, and must not be added twice should the queueing be refused.
@@ -129,6 +130,11 @@ export function TicketForm({ repositories, draft }: { repositories: Choice[]; dr
             spellCheck={false}
           />
         </Field>
+        {!draft && (
+          <Field label="Waits for">
+            <Input name="waitsFor" placeholder="Tickets to merge first: 12, 14" />
+          </Field>
+        )}
       </div>
       <HiddenTestsField attachments={attachments} />
       <FormError error={saving.error} />

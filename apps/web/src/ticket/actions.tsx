@@ -54,7 +54,7 @@ export function TicketActions({ tickets }: { tickets: Subject[] }) {
           </option>
           {PRIORITIES.map((name, value) => (
             <option key={name} value={value}>
-              {name}
+              {name} priority
             </option>
           ))}
         </Select>

@@ -1,6 +1,5 @@
 import { urlOf } from '@capstan/api/client';
 import { getImage, type Ticket } from '@capstan/api/contract/tickets';
-import Link from 'next/link';
 import { dateTime } from '@/format/time';
 import { SOURCES } from '@/settings/sources';
 import { Code } from '@/ui/code';
@@ -13,7 +12,7 @@ import { PRIORITIES } from './status';
 
 /** The ticket as it was asked for, and what people have added since. */
 export function Brief({ ticket }: { ticket: Ticket }) {
-  const { body, attachments, evidence, sourceUrl, waitsFor } = ticket;
+  const { body, attachments, evidence, sourceUrl } = ticket;
   const named = (kind: string) => attachments.filter((file) => file.kind === kind);
   const base = evidence.base ? `${evidence.base.branch} at ${evidence.base.commit.slice(0, 7)}` : ticket.baseBranch;
   return (
@@ -47,13 +46,6 @@ export function Brief({ ticket }: { ticket: Ticket }) {
             'Hidden tests': named('hidden_test')
               .map(({ name }) => name)
               .join(', '),
-            'Waits for':
-              waitsFor.length > 0 &&
-              waitsFor.map((id) => (
-                <Link key={id} href={`/tickets/${id}`} className="mr-2 link">
-                  #{id}
-                </Link>
-              )),
           }}
         />
       </div>

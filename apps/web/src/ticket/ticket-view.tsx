@@ -2,7 +2,8 @@ import type { Ticket } from '@capstan/api/contract/tickets';
 import type { TicketStep } from '@capstan/api/contract/timeline';
 import clsx from 'clsx';
 import { Maximize2, Minimize2 } from 'lucide-react';
-import { useMemo } from 'react';
+import { useMemo, useRef } from 'react';
+import { WaitsFor } from '@/forge/waits-for';
 import { useKeys } from '@/hooks/use-keys';
 import { useUrlState } from '@/hooks/use-url-state';
 import { LikelyCost } from '@/spend/likely-cost';
@@ -52,18 +53,24 @@ export function TicketView({ ticket, steps }: { ticket: Ticket; steps: TicketSte
     },
     { value: 'pull-request', label: 'Pull request', content: <PullRequestPanel ticket={ticket} /> },
   ];
+  const details = useRef<HTMLDivElement>(null);
+  function inspect({ kind, key }: Row) {
+    update({ at: key, tab: 'inspector' });
+    // On a narrow screen the inspector is below. A round opens in place instead.
+    if (kind === 'step') details.current?.scrollIntoView({ block: 'nearest' });
+  }
   const toggleWide = () => update({ wide: url.wide ? '' : 'true' });
   useKeys({ f: toggleWide, ...Object.fromEntries(tabs.map(({ value }, i) => [i + 1, () => update({ tab: value })])) });
 
   return (
     <div className="flex flex-1 max-xl:flex-col xl:min-h-0">
-      <Pane label="Overview" className={clsx('shrink-0 xl:w-[53%] xl:max-w-4xl xl:border-r', url.wide && 'xl:hidden')}>
+      <Pane label="Overview" className={clsx('shrink-0 xl:w-[55%] xl:max-w-4xl xl:border-r', url.wide && 'xl:hidden')}>
         <div className="flex flex-col gap-5 p-4 md:p-5">
           <Heading ticket={ticket} />
           <Caps ticket={ticket} />
           <Section title="Timeline" actions={<BlockersLegend />}>
             {rows.length > 0 ? (
-              <Timeline rows={rows} selected={selected} onSelect={({ key }) => update({ at: key, tab: 'inspector' })} />
+              <Timeline rows={rows} selected={selected} onSelect={inspect} />
             ) : (
               <Card>
                 <Empty title="Nothing has run yet">
@@ -76,14 +83,15 @@ export function TicketView({ ticket, steps }: { ticket: Ticket; steps: TicketSte
               </Card>
             )}
           </Section>
+          <WaitsFor ticket={ticket} />
           <Brief ticket={ticket} />
         </div>
       </Pane>
-      <div className="relative flex min-w-0 flex-1 max-xl:border-t">
+      <div ref={details} className="relative flex min-w-0 flex-1 max-xl:min-h-[80dvh] max-xl:flex-none max-xl:border-t">
         <Tabs label="Details" value={url.tab} tabs={tabs} onChange={(tab) => update({ tab })} />
         <IconButton
           label={url.wide ? 'Show the timeline' : 'Widen this panel'}
-          className="absolute top-1.5 right-2 max-xl:hidden"
+          className="absolute top-1.5 right-1 bg-surface max-xl:hidden"
           onClick={toggleWide}
         >
           {url.wide ? <Minimize2 /> : <Maximize2 />}

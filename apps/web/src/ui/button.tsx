@@ -5,7 +5,7 @@ import type { ComponentProps } from 'react';
 
 const VARIANTS = {
   primary: 'bg-accent text-on-accent hover:bg-accent/90',
-  secondary: 'border border-line-strong bg-raised shadow-xs hover:bg-selected',
+  secondary: 'border border-line-strong bg-raised text-ink shadow-xs hover:bg-selected',
   ghost: 'text-muted hover:bg-selected hover:text-ink',
   danger: 'border border-line-strong bg-raised text-bad shadow-xs hover:bg-bad-soft',
 };

@@ -32,9 +32,9 @@ export function Field(props: {
   );
 }
 
-// Phones zoom in on a field whose text is under 16px.
+// An iPhone zooms in on a field whose text is under 16px.
 const CONTROL =
-  'min-w-0 rounded-md border border-line-strong bg-surface px-2.5 disabled:bg-subtle disabled:text-muted max-md:text-[16px]';
+  'min-w-0 rounded-md border border-line-strong bg-surface px-2.5 disabled:bg-subtle disabled:text-muted supports-[-webkit-touch-callout:none]:text-[16px]';
 
 export function Input({ className, ...rest }: ComponentProps<'input'>) {
   return <input {...use(FieldContext)} className={clsx(CONTROL, 'h-7.5 max-md:h-9', className)} {...rest} />;

@@ -36,7 +36,7 @@ export function Meter({ used, limit, className }: { used: number; limit: number;
 
 /** Names with their values, one pair a line. */
 export function Facts({ facts }: { facts: Record<string, ReactNode> }) {
-  const given = Object.entries(facts).filter(([, value]) => value || value === 0);
+  const given = Object.entries(facts).filter(([, value]) => !!value || value === 0);
   return (
     <dl className="grid grid-cols-[minmax(6rem,auto)_minmax(0,1fr)] gap-x-4 gap-y-1.5">
       {given.map(([name, value]) => (

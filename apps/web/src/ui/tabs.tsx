@@ -21,7 +21,7 @@ export function Tabs({ label, value, onChange, tabs }: Choosing<string> & { tabs
     <Radix.Root value={open?.value} onValueChange={onChange} className="flex min-h-0 min-w-0 flex-1 flex-col">
       <Radix.List
         aria-label={label}
-        className="flex shrink-0 gap-1 overflow-x-auto px-2 shadow-[inset_0_-1px_var(--color-line)]"
+        className="flex shrink-0 overflow-x-auto px-2 shadow-[inset_0_-1px_var(--color-line)]"
       >
         {tabs.map((tab) => (
           <Radix.Trigger

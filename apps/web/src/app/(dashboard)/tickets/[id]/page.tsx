@@ -5,6 +5,7 @@ import { Pencil } from 'lucide-react';
 import { useParams } from 'next/navigation';
 import { useRead } from '@/api/client';
 import { useCan } from '@/api/session';
+import { AskForChanges } from '@/forge/ask-for-changes';
 import { TicketActions } from '@/ticket/actions';
 import { useSteps } from '@/ticket/queries';
 import { TicketView } from '@/ticket/ticket-view';
@@ -25,11 +26,17 @@ export default function TicketPage() {
           Edit
         </ButtonLink>
       )}
+      <AskForChanges ticket={ticket.data} />
       <TicketActions tickets={[ticket.data]} />
     </>
   );
   return (
-    <Page title={`#${id}`} parent={{ title: 'Queue', href: '/' }} width="full" actions={actions}>
+    <Page
+      title={`#${id} ${ticket.data?.title ?? ''}`}
+      parent={{ title: 'Queue', href: '/' }}
+      width="full"
+      actions={actions}
+    >
       <Loaded query={ticket}>
         {(read) => <Loaded query={steps}>{(all) => <TicketView ticket={read} steps={all} />}</Loaded>}
       </Loaded>

@@ -4,6 +4,7 @@ import { checkRepository, getRepository, updateRepository, type Repository } fro
 import { useParams } from 'next/navigation';
 import { api, useRead, useWrite } from '@/api/client';
 import { useCan } from '@/api/session';
+import { ForgePanel } from '@/forge/forge-panel';
 import { CheckBadge, CheckResult } from '@/repository/check-result';
 import { Secrets } from '@/repository/secrets';
 import { GROUPS, REPOSITORY_GROUPS } from '@/settings/fields';
@@ -53,6 +54,7 @@ function Details({ repository }: { repository: Repository }) {
         <CheckResult repository={repository} />
       </Section>
       <Secrets repository={repository} />
+      {!repository.demo && <ForgePanel repositoryId={repository.id} />}
       <SettingsForm
         {...repository}
         groups={{ ...REPOSITORY_GROUPS, ...GROUPS }}
