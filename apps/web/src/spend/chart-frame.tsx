@@ -1,13 +1,9 @@
 import { CartesianGrid, Tooltip, XAxis, YAxis } from 'recharts';
 import { usd } from '@/format/money';
+import { compact } from '@/format/quantity';
 
 const AXIS = { tick: { fill: 'var(--color-muted)', fontSize: 11 }, tickLine: false, axisLine: false };
-const AXIS_DOLLARS = new Intl.NumberFormat('en-US', {
-  style: 'currency',
-  currency: 'USD',
-  notation: 'compact',
-  maximumSignificantDigits: 3,
-});
+const tickDollars = (amount: number) => (Number.isInteger(amount) ? `$${compact(amount)}` : usd(amount));
 
 export const CHART = { responsive: true, className: 'size-full', margin: { top: 8, right: 12, bottom: 0, left: 0 } };
 
@@ -22,7 +18,7 @@ export function ChartFrame({ tickName, spanName }: FrameProps) {
     <>
       <CartesianGrid vertical={false} stroke="var(--color-line)" />
       <XAxis {...AXIS} dataKey="span" tickFormatter={tickName} interval="equidistantPreserveStart" minTickGap={16} />
-      <YAxis {...AXIS} width={48} tickFormatter={(amount: number) => AXIS_DOLLARS.format(amount)} />
+      <YAxis {...AXIS} width={52} tickFormatter={tickDollars} />
       <Tooltip
         isAnimationActive={false}
         cursor={{ fill: 'var(--color-selected)', stroke: 'var(--color-line-strong)' }}

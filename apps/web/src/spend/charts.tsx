@@ -40,14 +40,9 @@ function Legend({ spend }: { spend: Spend }) {
     labUsd: '/lab',
   };
   return (
-    <span className="flex flex-wrap gap-x-4">
+    <span className="flex flex-wrap gap-x-4 gap-y-1">
       {SERIES.map(({ key, name, colour }) => (
-        <Link
-          key={key}
-          href={hrefs[key]}
-          prefetch={false}
-          className="flex min-h-6 items-center gap-1.5 hover:text-accent"
-        >
+        <Link key={key} href={hrefs[key]} prefetch={false} className="flex items-center gap-1.5 hover:text-accent">
           <span aria-hidden className="size-2 rounded-xs" style={{ background: colour }} />
           {name} <span className="text-ink tabular-nums">{usd(spend[key])}</span>
         </Link>

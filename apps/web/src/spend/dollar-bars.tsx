@@ -14,13 +14,7 @@ interface Props extends ComponentProps<typeof ChartFrame> {
 export function DollarBars({ title, bars, hrefOf, ...frame }: Props) {
   const router = useRouter();
   return (
-    <BarChart
-      {...CHART}
-      aria-label={title}
-      data={bars}
-      style={{ cursor: 'pointer' }}
-      onClick={({ activeLabel }) => typeof activeLabel === 'string' && router.push(hrefOf(activeLabel))}
-    >
+    <BarChart {...CHART} aria-label={title} data={bars}>
       <ChartFrame {...frame} />
       {SERIES.map(({ key, name, colour }) => (
         <Bar
@@ -30,6 +24,8 @@ export function DollarBars({ title, bars, hrefOf, ...frame }: Props) {
           fill={colour}
           stackId="dollars"
           maxBarSize={40}
+          cursor="pointer"
+          onClick={({ payload }: { payload?: { span: string } }) => payload && router.push(hrefOf(payload.span))}
           isAnimationActive={false}
         />
       ))}

@@ -44,7 +44,7 @@ export function Headline({ spend }: { spend: Spend }) {
         label="Saved by the cache"
         value={<FigureLink period={spend} slice="cache_saved" amount={spend.cacheSavedUsd} />}
       >
-        Over {plural(spend.calls, 'call')}
+        In {plural(spend.calls, 'call')}
       </Stat>
     </Stats>
   );

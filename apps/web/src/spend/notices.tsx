@@ -6,23 +6,22 @@ import { ButtonLink } from '@/ui/button';
 import { Notice } from '@/ui/notice';
 import { spendHref } from './period';
 
-export function Notices({ spend: { month, demo, demoUsd } }: { spend: Spend }) {
+export function Notices({ spend: { month, demo, demoUsd, budgetUsd } }: { spend: Spend }) {
   const budgets = useRead(['spend'], getBudgets, {}).data?.budgets ?? [];
+  const warnings = budgetUsd === null ? [] : budgets.filter(({ nearlySpent }) => nearlySpent);
   const otherBook = spendHref({ month, demo: !demo });
   return (
     <div className="flex flex-col gap-2 empty:hidden">
-      {budgets
-        .filter(({ nearlySpent }) => nearlySpent)
-        .map(({ repositoryId, name, spentUsd, limitUsd }) => (
-          <Notice
-            key={repositoryId}
-            tone="warn"
-            action={<ButtonLink href="/settings/budgets">Review budgets</ButtonLink>}
-          >
-            {repositoryId ? name : 'The installation'} has spent {usd(spentUsd)} of this month's {usd(limitUsd ?? 0)}.
-            Tickets wait once it runs out.
-          </Notice>
-        ))}
+      {warnings.map(({ repositoryId, name, spentUsd, limitUsd }) => (
+        <Notice
+          key={repositoryId}
+          tone="warn"
+          action={<ButtonLink href="/settings/budgets">Review budgets</ButtonLink>}
+        >
+          {repositoryId ? name : 'The installation'} has spent {usd(spentUsd)} of this month's {usd(limitUsd ?? 0)}.
+          Tickets wait once it runs out.
+        </Notice>
+      ))}
       {demo && (
         <Notice tone="violet" action={<ButtonLink href={otherBook}>Show real spend</ButtonLink>}>
           These are the demo's dollars. Its model is scripted and nobody pays them.

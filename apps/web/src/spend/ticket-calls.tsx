@@ -19,15 +19,15 @@ import { CallDialog } from './call-dialog';
 const tokens = (header: string, text: (usage: TicketCall['usage']) => string): Column<TicketCall> => ({
   header,
   numeric: true,
-  className: 'max-md:hidden',
+  className: '@max-lg:hidden',
   cell: ({ status, usage }) => (status === 'measured' ? text(usage) : '–'),
 });
 
 const COLUMNS: Column<TicketCall>[] = [
   { header: 'Turn', cell: ({ role, round, lens }) => [`${label(role)} ${round}`, lens].filter(Boolean).join(', ') },
-  { header: 'Model', className: 'whitespace-nowrap max-lg:hidden', cell: ({ model }) => model },
+  { header: 'Model', className: 'whitespace-nowrap @max-3xl:hidden', cell: ({ model }) => model },
   tokens('Input', (usage) => count(wholeInput(usage))),
-  tokens('From cache', (usage) => percent(usage.cacheRead / (wholeInput(usage) || 1))),
+  tokens('Cached', (usage) => percent(usage.cacheRead / (wholeInput(usage) || 1))),
   tokens('Output', (usage) => count(usage.output)),
   {
     header: 'Cost',
@@ -78,7 +78,9 @@ export function TicketCalls({ ticketId }: { ticketId: string }) {
             description={`${usd(totalUsd)} in all${heldUsd > 0 ? `, and ${usd(heldUsd)} held` : ''}.`}
             actions={download}
           >
-            <Table label="Table of calls" columns={[opener, ...COLUMNS]} rows={items} rowKey={({ id }) => id} />
+            <div className="@container">
+              <Table label="Table of calls" columns={[opener, ...COLUMNS]} rows={items} rowKey={({ id }) => id} />
+            </div>
             <Pager {...pager(next)} />
             {open && <CallDialog call={open} onClose={() => setOpenId(null)} />}
           </Section>

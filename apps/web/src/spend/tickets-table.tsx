@@ -1,9 +1,19 @@
 import type { TicketShare } from '@capstan/api/contract/spend';
 import Link from 'next/link';
 import { usd } from '@/format/money';
-import { label } from '@/format/words';
+import { STATUSES } from '@/ticket/status';
 import { Badge } from '@/ui/badge';
 import { Table, type Column } from '@/ui/table';
+
+function Status({ status }: Pick<TicketShare, 'status'>) {
+  const { name, icon: Icon, colour } = STATUSES[status];
+  return (
+    <span className="flex items-center gap-1.5 whitespace-nowrap">
+      <Icon className={colour} />
+      {name}
+    </span>
+  );
+}
 
 const ticketColumns: Column<TicketShare>[] = [
   {
@@ -12,14 +22,14 @@ const ticketColumns: Column<TicketShare>[] = [
     cell: ({ id, title, withoutCode }) => (
       <span className="flex items-center gap-2">
         <Link href={`/tickets/${id}`} prefetch={false} title={title} className="truncate hover:text-accent">
-          <span className="text-muted tabular-nums">{id}</span> {title}
+          <span className="mr-1 text-muted tabular-nums">#{id}</span> {title}
         </Link>
         {withoutCode && <Badge tone="bad">No code</Badge>}
       </span>
     ),
   },
   { header: 'Repository', className: 'max-w-40 truncate max-md:hidden', cell: ({ repository }) => repository },
-  { header: 'Status', className: 'max-sm:hidden', cell: ({ status }) => <Badge>{label(status)}</Badge> },
+  { header: 'Status', className: 'max-sm:hidden', cell: ({ status }) => <Status status={status} /> },
 ];
 
 const wholeCost: Column<TicketShare> = {
