@@ -26,7 +26,7 @@ export default function SpendPage() {
       title="Spend"
       actions={
         <>
-          {spend.data && <PauseSwitch paused={spend.data.paused} />}
+          {spend.data?.paused === false && <PauseSwitch paused={false} />}
           <ButtonLink href="/settings/budgets">Budgets</ButtonLink>
         </>
       }

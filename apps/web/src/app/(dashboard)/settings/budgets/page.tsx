@@ -15,7 +15,7 @@ export default function BudgetsPage() {
     <Page
       title="Budgets and prices"
       width="narrow"
-      actions={budgets.data && <PauseSwitch paused={budgets.data.paused} />}
+      actions={budgets.data?.paused === false && <PauseSwitch paused={false} />}
     >
       <Section
         title="Monthly budgets"
