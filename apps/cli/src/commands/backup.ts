@@ -4,7 +4,7 @@ import { describeDatabase, dumpDatabase } from '@capstan/store/backup';
 import type { Command } from 'commander';
 import { print } from '../output.ts';
 import { withDatabase } from '../stack/database.ts';
-import { keyFile, openHome } from '../stack/home.ts';
+import { clusterFolder, givenDatabaseUrl, keyFile, openHome } from '../stack/home.ts';
 
 export function register(program: Command): void {
   program
@@ -17,10 +17,10 @@ export function register(program: Command): void {
       if (existsSync(file)) throw new Error(`${file} already exists. Give the name of a new file.`);
       if (!existsSync(dirname(file))) throw new Error(`There is no folder ${dirname(file)}. Make it first.`);
 
+      const nothing = new Error(`There is nothing to back up for ${home}. Check CAPSTAN_HOME and DATABASE_URL.`);
+      if (!givenDatabaseUrl() && !existsSync(clusterFolder(home))) throw nothing;
       await withDatabase(home, async ({ url }) => {
-        if ((await describeDatabase(url)).holds !== 'capstan') {
-          throw new Error(`There is nothing to back up for ${home}. Check CAPSTAN_HOME and DATABASE_URL.`);
-        }
+        if ((await describeDatabase(url)).holds !== 'capstan') throw nothing;
         await writeBackup(url, file);
       });
 

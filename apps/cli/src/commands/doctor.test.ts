@@ -1,8 +1,7 @@
 import { openStore, putSecret, secretNames } from '@capstan/store';
-import { freePort } from '@capstan/store/cluster';
 import { createTestDatabase, query } from '@capstan/store/testing/database';
 import { expect, test } from 'vitest';
-import { newOperator } from '../stack/testing/operator.ts';
+import { deafPort, dummyKey, newOperator } from '../stack/testing/operator.ts';
 
 async function doctor(variables: Record<string, string>) {
   const { code, stdout } = await (await newOperator()).run(['doctor', '--json'], variables);
@@ -14,7 +13,7 @@ async function doctor(variables: Record<string, string>) {
 test('a sound installation passes every check', async () => {
   const DATABASE_URL = await createTestDatabase();
   await query(DATABASE_URL, `INSERT INTO workers VALUES ('host-1', now() + interval '1 hour')`);
-  const report = await doctor({ DATABASE_URL, ANTHROPIC_API_KEY: 'dummy-key' });
+  const report = await doctor({ DATABASE_URL, ...(await dummyKey()) });
   for (const name of ['git', 'sandbox', 'postgres', 'keys', 'prices', 'workers', 'caps']) {
     expect(report[name]).toMatchObject({ status: 'ok' });
   }
@@ -41,7 +40,7 @@ test('each fault is named, with a remedy', async () => {
 });
 
 test('a database that does not answer is reported without its password', async () => {
-  const report = await doctor({ DATABASE_URL: `postgresql://me:hunter2@127.0.0.1:${await freePort()}/db` });
+  const report = await doctor({ DATABASE_URL: `postgresql://me:hunter2@127.0.0.1:${await deafPort()}/db` });
   expect(report.postgres).toMatchObject({ status: 'fail', detail: expect.stringContaining('Check DATABASE_URL') });
   expect(JSON.stringify(report)).not.toContain('hunter2');
 });

@@ -1,11 +1,9 @@
-import { once } from 'node:events';
 import { readFileSync, statSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
-import { eventually, newOperator, stackOf, survivors, USERS } from '../stack/testing/operator.ts';
+import { createTestDatabase } from '@capstan/store/testing/database';
+import { expect, test } from 'vitest';
+import { deafPort, dummyKey, eventually, newOperator, stackOf, survivors, USERS } from '../stack/testing/operator.ts';
 
-const DUMMY_KEY = { ANTHROPIC_API_KEY: 'dummy-key', ANTHROPIC_BASE_URL: 'http://127.0.0.1:1' };
 const status = async (url: string) => (await fetch(url)).status;
 
 test.each(USERS)('as %s, it serves the demo until Ctrl-C, and the data survives', async (user) => {
@@ -35,7 +33,8 @@ test.each(USERS)('as %s, it serves the demo until Ctrl-C, and the data survives'
 
 test('whichever part is killed comes back, and killing any or all of the stack leaves a home that starts', async () => {
   const operator = await newOperator();
-  let up = await operator.up([], DUMMY_KEY);
+  const key = await dummyKey();
+  let up = await operator.up([], key);
   expect(up.demo).toBe(false);
 
   for (const part of ['worker', 'web', 'postgres'] as const) {
@@ -52,7 +51,7 @@ test('whichever part is killed comes back, and killing any or all of the stack l
     // Frozen first, so that none can tidy up after another, as in a power cut.
     for (const signal of ['SIGSTOP', 'SIGKILL']) for (const victim of victims) process.kill(stack[victim], signal);
     await up.done;
-    up = await operator.up(['--port', new URL(up.url).port], DUMMY_KEY);
+    up = await operator.up(['--port', new URL(up.url).port], key);
     expect(await status(`${up.url}/api/health`)).toBe(200);
     await eventually(() => expect(survivors(Object.values(stack))).toEqual([]));
   }
@@ -60,12 +59,10 @@ test('whichever part is killed comes back, and killing any or all of the stack l
 
 test('a port that is in use, or is no port, is refused with the remedy', async () => {
   const operator = await newOperator();
-  const other = createServer().listen(0, '127.0.0.1');
-  onTestFinished(() => void other.close());
-  await once(other, 'listening');
-  const { port } = other.address() as any;
+  const DATABASE_URL = await createTestDatabase();
+  const port = await deafPort();
 
-  const taken = await operator.run(['up', '--port', String(port)]);
+  const taken = await operator.run(['up', '--port', String(port)], { DATABASE_URL });
   expect(taken).toMatchObject({ code: 1, stderr: expect.stringMatching(`Port ${port} is in use.*--port`) });
   const wrong = await operator.run(['up', '--port', '80a']);
   expect(wrong).toMatchObject({ code: 1, stderr: expect.stringContaining('A port is a whole number') });

@@ -5,6 +5,9 @@ import { createEmptyDatabase } from '@capstan/store/testing/database';
 import { expect, test } from 'vitest';
 import { eventually, newOperator } from '../stack/testing/operator.ts';
 
+/** The demo's ticket that stops soonest. */
+const DEMO_QUESTION = '3';
+
 test('`web` and `worker`, with separate homes, share only the database and the key', async () => {
   const [front, back] = await Promise.all([newOperator(), newOperator()]);
   const common = { DATABASE_URL: await createEmptyDatabase(), CAPSTAN_KEY: 'k'.repeat(32) };
@@ -18,7 +21,8 @@ test('`web` and `worker`, with separate homes, share only the database and the k
 
   const worker = back.start(['worker'], common);
   const remote = { CAPSTAN_URL: url, CAPSTAN_TOKEN: readFileSync(join(front.home, 'token'), 'utf8') };
-  expect(await front.json(['ticket', 'wait', '1'], remote)).toMatchObject({ status: 'pr_open' });
+  const { stdout } = await front.run(['ticket', 'wait', DEMO_QUESTION, '--json'], remote);
+  expect(JSON.parse(stdout)).toMatchObject({ escalation: { reason: 'question' } });
   expect((await back.run(['worker', '--check'], common)).code).toBe(0);
 
   for (const part of [worker, web]) part.child.kill('SIGTERM');

@@ -1,13 +1,9 @@
+import { HOST_VARIABLES } from '@capstan/workspace/host-variables';
+
 export type Environment = Record<string, string>;
 
-const SYSTEM = /^(PATH|HOME|USER|LOGNAME|LANG|LC_\w+|TZ|TMPDIR|XDG_\w+)$/;
-const NETWORK =
-  /^((HTTPS?|ALL|NO)_PROXY|NODE_USE_ENV_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|(REQUESTS|CURL)_CA_BUNDLE)$/i;
-const GIT = /^(GIT_(SSH\w*|SSL_\w+|ASKPASS|CONFIG_(GLOBAL|SYSTEM|NOSYSTEM))|SSH_AUTH_SOCK|GNUPGHOME)$/;
-const CREDENTIAL_HELPERS = /^((GCM|GH)_\w+|KRB5\w+|GITHUB_TOKEN|DBUS_SESSION_BUS_ADDRESS)$/;
-const TOOLCHAINS =
-  /^((PYENV|RBENV)_ROOT|(ASDF|MISE)_DATA_DIR|(RUSTUP|JAVA|VOLTA)_HOME|GOROOT|PYENV_VERSION|RUSTUP_TOOLCHAIN)$/;
-const REGISTRIES = /^(npm_config_(registry|cafile|nodedir)|PIP_(INDEX_URL|EXTRA_INDEX_URL|CERT|FIND_LINKS|NO_INDEX))$/i;
+const SYSTEM = /^(PATH|HOME|USER|LANG|LC_\w+|TZ|TMPDIR)$/;
+const NETWORK = /^((HTTPS?|NO)_PROXY|NODE_USE_ENV_PROXY|NODE_EXTRA_CA_CERTS)$/i;
 const PROVIDERS = /^(ANTHROPIC|OPENAI)_(API_KEY|BASE_URL)$/;
 const OWN = /^CAPSTAN_(?!(HOME|KEY|URL|TOKEN)$)/;
 
@@ -21,7 +17,7 @@ function pick(patterns: RegExp[], source: NodeJS.ProcessEnv): Environment {
 
 /** What the web server and a worker get from the command that needs them. Nothing else is passed on. */
 export function partEnvironment(source = process.env): Environment {
-  return pick([SYSTEM, NETWORK, GIT, CREDENTIAL_HELPERS, TOOLCHAINS, REGISTRIES, PROVIDERS, OWN], source);
+  return pick([SYSTEM, NETWORK, PROVIDERS, OWN, ...HOST_VARIABLES], source);
 }
 
 /** The supervisor outlives the command that starts it, so it keeps none of that command's provider keys. */

@@ -1,9 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { createTestDatabase } from '@capstan/store/testing/database';
 import { expect, onTestFinished, test } from 'vitest';
 import { callHolder } from './lock.ts';
-import { eventually, newOperator, stackOf, survivors, USERS } from './testing/operator.ts';
+import { deafPort, eventually, newOperator, stackOf, survivors, USERS } from './testing/operator.ts';
 import { createSmallRepository, startMendingModel } from './testing/small-job.ts';
 
 /** An operator, a repository, and a model that answers only once `answer` is called. */
@@ -31,7 +32,7 @@ test.each(USERS)('as %s, commands that start at once share one stack, which ends
 
   expect(results).toMatchObject([{ code: 0 }, { code: 0 }, { code: 0 }, { code: 0 }]);
   expect(JSON.parse(results[1].stdout).status).toBe('pr_open');
-  expect(new Set(model.calls.map(({ headers }) => headers['x-api-key']))).toEqual(new Set(['dummy-key']));
+  expect(new Set(model.calls.map(({ headers }) => headers.authorization))).toEqual(new Set(['Bearer dummy-key']));
   expect(await callHolder(operator.home)).toBeNull();
 });
 
@@ -51,6 +52,7 @@ test('`up` joins a temporary stack, and leaves without disturbing the command th
 
   answer();
   expect(await waiting.done).toMatchObject({ code: 0 });
+  expect(model.calls.filter(({ role }) => role === 'planner')).toHaveLength(1);
   await eventually(() => expect(survivors(Object.values(before))).toEqual([]));
 });
 
@@ -72,20 +74,22 @@ test('Ctrl-C on a waiting command stops its stack, and a later command finishes 
 
 test('a command hears why its worker cannot start, and does not wait for ever', async () => {
   const { operator, model, run } = await newJob();
-  const { code, stderr } = await operator.run(run, { ...model.variables, CAPSTAN_SANDBOX: 'off' });
+  const wrong = { ...model.variables, DATABASE_URL: await createTestDatabase(), CAPSTAN_SANDBOX: 'off' };
+  const { code, stderr } = await operator.run(run, wrong);
   expect(code).toBe(1);
   expect(stderr).toMatch(/The worker cannot start.*CAPSTAN_SANDBOX/s);
 });
 
 test.each([
-  [{ DATABASE_URL: 'mysql://host/db' }, /DATABASE_URL is not a PostgreSQL address/],
-  [{ CAPSTAN_KEY: 'short' }, /CAPSTAN_KEY is shorter than 32/],
-  [{ CAPSTAN_URL: 'capstan.test' }, /CAPSTAN_URL is not a web address/],
-  [{ CAPSTAN_URL: 'http://127.0.0.1:1' }, /CAPSTAN_TOKEN is not/],
-  [{ CAPSTAN_HOME: 'file/home' }, /Set CAPSTAN_HOME to a folder that you can write/],
-])('%o is refused with its cause', async (variables, cause) => {
+  ['DATABASE_URL', 'mysql://ADDRESS/db', /DATABASE_URL is not a PostgreSQL address/],
+  ['CAPSTAN_KEY', 'short', /CAPSTAN_KEY is shorter than 32/],
+  ['CAPSTAN_URL', 'ADDRESS', /CAPSTAN_URL is not a web address/],
+  ['CAPSTAN_URL', 'http://ADDRESS', /CAPSTAN_TOKEN is not/],
+  ['CAPSTAN_HOME', 'file/home', /Set CAPSTAN_HOME to a folder that you can write/],
+])('%s=%s is refused with its cause', async (name, value, cause) => {
   const operator = await newOperator();
   writeFileSync(join(operator.folder, 'file'), '');
+  const variables = { [name]: value.replace('ADDRESS', `127.0.0.1:${await deafPort()}`) };
   const { code, stdout } = await operator.run(['ticket', 'list', '--json'], variables);
   expect(code).toBe(1);
   expect(JSON.parse(stdout).error).toMatch(cause);

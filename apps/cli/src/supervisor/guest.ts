@@ -19,8 +19,16 @@ export const isUp = (guest: Guest): guest is UpGuest => guest.request.kind === '
 export const needsWorker = ({ request }: Guest): boolean =>
   request.kind === 'up' || (request.kind === 'client' && request.needsWorker);
 
+/** The web server's environment, or null unless `up` wants one. */
+export function webEnvironment(guests: Guest[]): Environment | null {
+  const up = guests.filter(isUp).find((guest) => guest.url);
+  if (!up?.url) return null;
+  const { hostname, port } = new URL(up.url);
+  return { ...up.request.environment, CAPSTAN_URL: up.url, HOSTNAME: hostname, PORT: port || '80' };
+}
+
 /**
- * The environment that the home's one worker should have, or null if nobody needs a worker. That of `up` comes first,
+ * The environment that the home's worker should have, or null if nobody needs a worker. That of `up` comes first,
  * and then that of the earliest command with an API key.
  */
 export function workerEnvironment(guests: Guest[]): Environment | null {

@@ -1,52 +1,42 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { builtEntry } from '../stack/built.ts';
+import { isDeepStrictEqual } from 'node:util';
 import type { Environment } from '../stack/environment.ts';
-import { LOOPBACK } from '../stack/port.ts';
-import { isUp, workerEnvironment, type Guest } from './guest.ts';
-import { keepRunning, type Crash } from './keep-running.ts';
-import { startPart } from './part.ts';
-import { slot } from './slot.ts';
+import { isUp, webEnvironment, workerEnvironment, type Guest } from './guest.ts';
+import { keepPart, type KeptPart, type PartEvents, type PartName } from './part.ts';
 
 /** How long Ctrl-C on `up` lets steps in flight go on. Those that remain are handed back, and run again later. */
 const DRAIN_MS = 20_000;
 
-export interface PartEvents {
-  onLine(line: string): void;
-  onCrash(name: 'web' | 'worker', crash: Crash): void;
-}
-
-/** Gives a function that starts and stops the web server and the worker until they are what the guests need. */
+/** Gives a function that starts and stops the web server and workers until they are what the guests need. */
 export function openParts(common: Environment, events: PartEvents) {
-  let drained: Promise<unknown> = Promise.resolve();
+  const current = new Map<PartName, { part: KeptPart; environment: Environment }>();
+  const retired = { web: new Set<KeptPart>(), worker: new Set<KeptPart>() };
 
-  const part = (name: 'web' | 'worker', patience: () => Promise<unknown>, killAfterMs: number) =>
-    slot((own) =>
-      keepRunning(
-        async () =>
-          startPart({
-            entry: builtEntry(name),
-            environment: { ...own, ...common },
-            onLine: (line) => events.onLine(line),
-            patience,
-            killAfterMs,
-          }),
-        (crash) => events.onCrash(name, crash),
-      ),
-    );
-  // The web server holds no state, and would wait for ever for a page's live connection to end.
-  const web = part('web', async () => {}, 500);
-  const worker = part('worker', () => drained, 5000);
+  /** Gives the part that was replaced, which finishes what it has begun beside its successor. */
+  function replace(name: PartName, environment: Environment | null): KeptPart | undefined {
+    const old = current.get(name);
+    if (isDeepStrictEqual(old?.environment ?? null, environment)) return undefined;
+    if (environment) current.set(name, { environment, part: keepPart(name, { ...environment, ...common }, events) });
+    else current.delete(name);
+    if (old) {
+      retired[name].add(old.part);
+      void old.part.retire().then(() => retired[name].delete(old.part));
+    }
+    return old?.part;
+  }
 
   return async function match(guests: Guest[], departed?: Guest): Promise<void> {
-    if (departed && isUp(departed) && departed.url && !departed.socket.destroyed) {
-      drained = Promise.race([sleep(DRAIN_MS), once(departed.socket, 'close').catch(() => {})]);
-    }
-    const up = guests.filter(isUp).find((guest) => guest.url);
-    const address = up?.url && { CAPSTAN_URL: up.url, HOSTNAME: LOOPBACK, PORT: new URL(up.url).port || '80' };
+    replace('web', webEnvironment(guests));
+    const replaced = replace('worker', workerEnvironment(guests));
+
+    // A call that is cut short is still paid for, so a worker is hurried only when it is unwanted or was `up`'s.
+    const up = departed && isUp(departed) ? departed : undefined;
+    const hurried = [...retired.worker].filter((part) => !current.has('worker') || (up && part === replaced));
+    const grace = up && !up.socket.destroyed && Promise.race([sleep(DRAIN_MS), once(up.socket, 'close')]);
     await Promise.all([
-      web(up && address ? { ...up.request.environment, ...address } : null),
-      worker(workerEnvironment(guests)),
+      ...[...retired.web].map((part) => part.endAfter(null)),
+      ...hurried.map((part) => part.endAfter(grace ? grace.catch(() => {}) : null)),
     ]);
   };
 }

@@ -113,8 +113,10 @@ export class Supervisor {
       throw new Error(`Another command is using ${this.home} with another DATABASE_URL. Wait for it to end.`);
     }
     builtEntry('web');
-    const url = `http://${LOOPBACK}:${await usablePort(port)}`;
     const { services } = await this.stack;
+    // An earlier `up` may have been killed just now, and its web server still hold the port.
+    await this.matchParts();
+    const url = `http://${LOOPBACK}:${await usablePort(port)}`;
     guest.url = url;
     const [seeded, signInUrl] = await Promise.all([
       services.offerDemo(demo, environment),

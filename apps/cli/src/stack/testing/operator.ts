@@ -1,6 +1,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, chownSync, cpSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { packageRoot } from '@capstan/store/package-root';
@@ -34,9 +35,11 @@ export async function newOperator(user: (typeof USERS)[number] = USERS[0]) {
     rmSync(parent, { recursive: true, force: true, maxRetries: 10 });
   });
 
-  function start(args: string[], variables: Record<string, string> = {}) {
+  /** `launcher` is a command that runs the rest of its arguments. */
+  function start(args: string[], variables: Record<string, string> = {}, launcher: string[] = []) {
     const env = { PATH: `${parent}/bin:${process.env.PATH}`, HOME: folder, CAPSTAN_HOME: home, ...variables };
-    const child = spawn(node, [entry, ...args], { ...owner, cwd: folder, env });
+    const [program, ...rest] = [...launcher, node, entry, ...args];
+    const child = spawn(program!, rest, { ...owner, cwd: folder, env });
     const output = { stdout: '', stderr: '' };
     child.stdout.on('data', (text) => (output.stdout += text));
     child.stderr.on('data', (text) => (output.stderr += text));
@@ -53,8 +56,8 @@ export async function newOperator(user: (typeof USERS)[number] = USERS[0]) {
     return JSON.parse(stdout);
   }
 
-  async function up(args: string[] = [], variables?: Record<string, string>) {
-    const running = start(['up', '--port', '0', '--json', ...args], variables);
+  async function up(args: string[] = [], variables?: Record<string, string>, launcher?: string[]) {
+    const running = start(['up', '--port', '0', '--json', ...args], variables, launcher);
     await Promise.race([once(running.child.stdout, 'data'), running.done]);
     const ready = JSON.parse(running.output.stdout);
     if (ready.error) throw new Error(ready.error);
@@ -94,4 +97,17 @@ export function survivors(pids: (number | undefined)[]): number[] {
     const { stdout } = spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' });
     return /^\s*[^Z\s]/.test(stdout);
   });
+}
+
+/** A loopback server that hangs up on every caller. */
+export async function deafPort(): Promise<number> {
+  const server = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
+  onTestFinished(() => void server.close());
+  await once(server, 'listening');
+  return (server.address() as AddressInfo).port;
+}
+
+/** A key for tests that call no model. */
+export async function dummyKey() {
+  return { ANTHROPIC_API_KEY: 'dummy-key', ANTHROPIC_BASE_URL: `http://127.0.0.1:${await deafPort()}` };
 }
