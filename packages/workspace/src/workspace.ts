@@ -65,6 +65,9 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
       return new Mirror(source, { name, layout, ...objectsOf(name), sandbox: () => sandboxFor(source) });
     },
     testSlot: (run) => testSlot(run),
-    reclaim: () => reclaim(layout, diskLimitBytes),
+    async reclaim() {
+      for (const { repository } of recent.values()) await repository.compact();
+      return reclaim(layout, diskLimitBytes);
+    },
   };
 }

@@ -18,6 +18,8 @@ const BESIDE_MANIFESTS: [output: RegExp, manifests: string[]][] = [
     ['package.json', 'pyproject.toml', 'setup.py', 'go.mod', 'Cargo.toml'],
   ],
 ];
+/** A new folder with these in it is a package that happens to be called `coverage` or `dist`. */
+const SOURCE = /\.(go|py|rs)$|(?<!\.d)\.tsx?$/;
 const REPORT = /^(test-)?reports\/[^/]+\.(xml|tap)$|^junit[^/]*\.xml$/;
 /** Tools mark the folders that they own with these. */
 const MARKERS = ['pyvenv.cfg', 'CACHEDIR.TAG'];
@@ -48,6 +50,7 @@ export function withoutArtefacts(
       ([output, manifests]) =>
         output.test(basename(path)) &&
         manifests.map((name) => join(dirname(path), name)).some((file) => tracked.has(file) || fresh.has(file)) &&
+        (basename(path) === 'target' || !untracked.some((file) => file.startsWith(`${path}/`) && SOURCE.test(file))) &&
         ![...tracked.keys()].some((file) => file.startsWith(`${path}/`)),
     );
   const judge = (path: string) => {

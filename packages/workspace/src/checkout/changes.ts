@@ -57,7 +57,8 @@ export async function fingerprintOf(tree: WorkTree, changes: Change[]): Promise<
     const stats = change.deleted ? null : await statOf(file);
     hash.update(`\0${change.path}\0${stats?.mode}\0${stats?.size}\0`);
     if (stats?.isSymbolicLink()) hash.update(await readlink(file));
-    else if (!stats?.isFile() || stats.size > MAX_HASHED_BYTES) hash.update(String(stats?.mtimeMs));
+    else if (!stats?.isFile() || stats.size > MAX_HASHED_BYTES || !(stats.mode & 0o400))
+      hash.update(String(stats?.mtimeMs));
     else for await (const chunk of createReadStream(file) as AsyncIterable<Buffer>) hash.update(chunk);
   }
   return hash.digest('hex');

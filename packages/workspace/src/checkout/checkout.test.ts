@@ -77,10 +77,10 @@ test('artefacts stay out of a commit, with or without a .gitignore, and source o
   writeAll(checkout.root, Object.fromEntries(artefacts.split(' ').map((path) => [path, 'x'])));
   expect(await checkout.fingerprint()).toBe(before);
 
-  writeAll(checkout.root, { 'src/target/mod.rs': 'x', 'src/coverage/mod.rs': 'x' });
+  writeAll(checkout.root, { 'src/target/mod.rs': 'x', 'dist/mod.rs': 'x' });
   expect(await checkout.fingerprint()).not.toBe(before);
   const sha = await checkout.commit({ parents: [project.base], message: 'Source' });
-  expect(pathsOf(await project.mirror.diff(project.base, sha))).toEqual(['src/coverage/mod.rs', 'src/target/mod.rs']);
+  expect(pathsOf(await project.mirror.diff(project.base, sha))).toEqual(['dist/mod.rs', 'src/target/mod.rs']);
 });
 
 test('`keep` and `only` choose what is committed', async () => {

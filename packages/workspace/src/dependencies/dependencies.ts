@@ -77,7 +77,7 @@ export class Dependencies {
       proposal.manifests.length > 0 ? await updateInstallation(this.#recipe, this.#base, proposal, signal) : null;
     const installation = update?.kind === 'installed' ? update.installation : this.#base;
     if (installation?.folder !== this.#attachment?.installation.folder) {
-      this.#attachment = this.#build = null;
+      this.#attachment = this.#packages = this.#build = null;
       this.artefactRules.outputs.push(...(installation?.outputs ?? []));
       this.#attachment = installation && (await Attachment.make(installation, this.#tree, sandbox, signal));
     }

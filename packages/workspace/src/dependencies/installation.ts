@@ -65,20 +65,3 @@ export async function saveInstallation(
   await publish(draft, folder);
   return (await loadInstallation(folder)) ?? { ...record, folder };
 }
-
-const underWay = new Map<string, Promise<unknown>>();
-
-/** Tickets that need the same install wait for the first, and then find its result. */
-export async function oneAtATime<T>(key: string, signal: AbortSignal, work: () => Promise<T>): Promise<T> {
-  for (let other = underWay.get(key); other; other = underWay.get(key)) {
-    signal.throwIfAborted();
-    const settled = other;
-    await new Promise((resolve) => {
-      signal.addEventListener('abort', resolve, { once: true });
-      settled.then(resolve, resolve);
-    });
-  }
-  const mine = work().finally(() => underWay.delete(key));
-  underWay.set(key, mine);
-  return mine;
-}

@@ -5,16 +5,10 @@ import { WorkTree } from '../checkout/work-tree.ts';
 import { namesIn } from '../disk/layout.ts';
 import { digest } from '../disk/owner.ts';
 import { differingPaths } from '../git/diff.ts';
+import { oneAtATime } from '../one-at-a-time.ts';
 import { runProgram } from '../program.ts';
 import { SetupError } from '../setup-error.ts';
-import {
-  installationsOf,
-  loadInstallation,
-  oneAtATime,
-  saveInstallation,
-  THIS_BOOT,
-  type Installation,
-} from './installation.ts';
+import { installationsOf, loadInstallation, saveInstallation, THIS_BOOT, type Installation } from './installation.ts';
 import { isInstallerConfiguration, isManifest } from './manifests.ts';
 import { runOnline, secretForms } from './online.ts';
 import { noticed, watchReads } from './reads.ts';

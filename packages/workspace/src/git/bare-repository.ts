@@ -1,9 +1,11 @@
 import { mkdir, readFile, rename, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { exists } from '../disk/files.ts';
-import { publish, type Layout } from '../disk/layout.ts';
+import { namesIn, publish, type Layout } from '../disk/layout.ts';
 import { randomName } from '../disk/owner.ts';
 import { Git, NO_CONVERSIONS } from './git.ts';
+
+const MAX_PACK_FILES = 100;
 
 /** The least that git accepts as a repository. Unlike `git init`, it takes nothing from templates. */
 export async function writeGitFolder(folder: string, head: string): Promise<void> {
@@ -46,6 +48,12 @@ export class BareRepository {
   /** The commits at which history stops, when the user's repository is a shallow clone. */
   async shallowCommits(): Promise<string[]> {
     return (await readFile(join(this.folder, 'shallow'), 'utf8').catch(() => '')).split('\n').filter(Boolean);
+  }
+
+  /** Each fetch and bundle adds a pack. Joining them drops no object, since unpushed work has no ref to keep it. */
+  async compact(): Promise<void> {
+    if ((await namesIn(join(this.folder, 'objects/pack'))).length < MAX_PACK_FILES) return;
+    await this.git.attempt(['repack', '-d', '-n', '--quiet', '--geometric=2', '--no-write-bitmap-index']);
   }
 
   async #createIfMissing(): Promise<void> {

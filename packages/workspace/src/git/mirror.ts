@@ -1,6 +1,8 @@
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { Checkout, type CheckoutRequest } from '../checkout/checkout.ts';
 import type { Site } from '../checkout/site.ts';
+import { oneAtATime } from '../one-at-a-time.ts';
 import { SetupError } from '../setup-error.ts';
 import { isAncestor, overlayCommit } from './commits.ts';
 import { holdsChange, mergeOntoTip, mergeTrees, type Merge, type MergeRequest } from './merge.ts';
@@ -37,10 +39,14 @@ export class Mirror {
     const { repository } = this.#site;
     await repository.ensure();
     const { tips, defaultBranch } = await this.#remote.branches(signal);
-    const known = new Set((await repository.readTips()).values());
-    const wanted = [...new Set(tips.values())].filter((sha) => !known.has(sha));
-    if (wanted.length > 0) await this.#remote.fetch(wanted, signal);
-    await repository.writeTips(tips);
+    await oneAtATime(repository.folder, signal, async () => {
+      const known = await repository.readTips();
+      if (isDeepStrictEqual(known, tips)) return;
+      const held = new Set(known.values());
+      const wanted = [...new Set(tips.values())].filter((sha) => !held.has(sha));
+      if (wanted.length > 0) await this.#remote.fetch(wanted, signal);
+      await repository.writeTips(tips);
+    });
     this.#tips = tips;
     return { defaultBranch };
   }

@@ -1,3 +1,6 @@
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import type { Layout } from '../disk/layout.ts';
 import { runProgram, type ProgramOptions, type ProgramResult } from '../program.ts';
 import { SetupError } from '../setup-error.ts';
@@ -86,7 +89,14 @@ export class Remote {
   async fetch(commits: string[], signal?: AbortSignal): Promise<void> {
     const flags = ['--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--update-shallow'];
     const options = { input: commits.map((sha) => `${sha}\n`).join(''), signal, timeoutMs: 3_600_000 };
-    const result = await this.#git(['fetch', ...flags, '--stdin', '--', this.location], options);
+    const attempt = () => this.#git(['fetch', ...flags, '--stdin', '--', this.location], options);
+    let result = await attempt();
+    if (result.stderr.includes('shallow.lock')) {
+      // The one lock that git still takes. It is held for a moment, so after a pause its holder is done or dead.
+      await setTimeout(2000, undefined, { signal });
+      await rm(join(this.#gitDir, 'shallow.lock'), { force: true });
+      result = await attempt();
+    }
     if (result.exitCode !== 0) throw this.#explain(result);
   }
 

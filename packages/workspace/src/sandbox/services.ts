@@ -1,6 +1,7 @@
 import { once } from 'node:events';
+import { realpath } from 'node:fs/promises';
 import { createServer } from 'node:net';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Service } from '@capstan/core';
 import { exists } from '../disk/files.ts';
 import { namesIn } from '../disk/layout.ts';
@@ -14,6 +15,8 @@ interface Plan {
   /** Run once it is ready. */
   prepare?: string;
   env?: Record<string, string>;
+  /** Put first on PATH, ahead of Debian's wrappers, which need the machine's own clusters. */
+  bin?: string;
 }
 
 const READY_SECONDS = 60;
@@ -37,7 +40,8 @@ export async function withServices(
   };
 }
 
-const startScript = ({ name, command, ready, prepare = 'true' }: Plan) => `
+const startScript = ({ name, command, ready, prepare = 'true', bin }: Plan) => `
+${bin ? `PATH=${quote(bin)}:$PATH` : ''}
 log="$TMPDIR/service-${name}.log"; SECONDS=0
 give_up() { echo "The service ${name} $1. Its output ends:"; tail -n 40 "$log"; exit ${SERVICE_FAILED}; }
 bash --norc -c ${quote(command)} > "$log" 2>&1 & service=$!
@@ -62,19 +66,19 @@ async function postgres(sandbox: Sandbox, env: Record<string, string>): Promise<
   const user = url?.username || env.PGUSER || 'postgres';
   const database = url?.pathname.slice(1) || env.PGDATABASE || 'test';
   const port = url?.port || env.PGPORT || (await portFor(sandbox, 5432));
-  const tool = (name: string) => quote(join(bin, name));
   const at = `-h 127.0.0.1 -p ${quote(port)} -U ${quote(user)}`;
   return {
     name: 'postgres',
+    bin,
     // An empty cluster is kept beside the live one, since copying it is many times quicker than initdb.
     command: `set -e; cd "$TMPDIR"; rm -rf postgres
       if [ ! -d postgres-empty ]; then
-        ${tool('initdb')} -D postgres -U ${quote(user)} -A trust -E UTF8 --no-sync --wal-segsize=1; mv postgres postgres-empty
+        initdb -D postgres -U ${quote(user)} -A trust -E UTF8 --no-sync --wal-segsize=1; mv postgres postgres-empty
       fi
       cp -a postgres-empty postgres
-      exec ${tool('postgres')} -D postgres -h 127.0.0.1 -p ${quote(port)} -k "$TMPDIR" -F -c lc_messages=C`,
-    ready: `${tool('pg_isready')} ${at} -d postgres`,
-    prepare: database === 'postgres' ? undefined : `${tool('createdb')} ${at} -- ${quote(database)}`,
+      exec postgres -D postgres -h 127.0.0.1 -p ${quote(port)} -k "$TMPDIR" -F -c lc_messages=C`,
+    ready: `pg_isready ${at} -d postgres`,
+    prepare: database === 'postgres' ? undefined : `createdb ${at} -- ${quote(database)}`,
     env: {
       DATABASE_URL: `postgresql://${user}:postgres@127.0.0.1:${port}/${database}`,
       PGHOST: '127.0.0.1',
@@ -104,7 +108,7 @@ const notInstalled = (service: string, debianPackage: string) =>
 
 async function folderWith(program: string, sandbox: Sandbox, others: string[]): Promise<string | null> {
   for (const folder of [...sandbox.toolchains.env.PATH.split(':'), ...others]) {
-    if (await exists(join(folder, program))) return folder;
+    if (await exists(join(folder, program))) return dirname(await realpath(join(folder, program)));
   }
   return null;
 }

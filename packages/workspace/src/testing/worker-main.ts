@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { DEFAULT_SETTINGS } from '@capstan/core';
-import { openWorkspace } from '../index.ts';
+import { openWorkspace, runSandboxed } from '../index.ts';
 import type { Errand } from './worker.ts';
 
 const { home, address, commands, settings, rounds = 1, demo }: Errand = JSON.parse(readFileSync(0, 'utf8'));
@@ -18,7 +18,17 @@ for (let round = 0; round < rounds; round++) {
     signal,
   });
   for (const command of commands) {
-    console.log(JSON.stringify((await checkout.run(command, { timeoutMs: 100_000, services: true })).output.trim()));
+    const timeoutMs = 100_000;
+    const { output } = command.startsWith('bare: ')
+      ? await runSandboxed({
+          sandbox: 'bubblewrap',
+          folder: checkout.root,
+          command: command.slice(6),
+          timeoutMs,
+          processes: 20,
+        })
+      : await checkout.run(command, { timeoutMs, services: command.includes('psql') });
+    console.log(JSON.stringify(output.trim()));
   }
   await mirror.push(await checkout.commit({ parents: [commit], message: 'Work' }), `capstan/${process.pid}-${round}`);
   await checkout.release();

@@ -11,6 +11,7 @@ import { temporaryFolder } from './project.ts';
 export interface Errand {
   home: string;
   address: string;
+  /** One that starts with `bare: ` goes through the bare runner, with room for 20 processes. */
   commands: string[];
   settings?: Partial<Settings>;
   rounds?: number;

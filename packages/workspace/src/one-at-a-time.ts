@@ -1,0 +1,16 @@
+const underWay = new Map<string, Promise<unknown>>();
+
+/** Steps that need the same download wait for the first, and then find its result. */
+export async function oneAtATime<T>(key: string, signal: AbortSignal | undefined, work: () => Promise<T>): Promise<T> {
+  for (let other = underWay.get(key); other; other = underWay.get(key)) {
+    signal?.throwIfAborted();
+    const settled = other;
+    await new Promise((resolve) => {
+      signal?.addEventListener('abort', resolve, { once: true });
+      settled.then(resolve, resolve);
+    });
+  }
+  const mine = work().finally(() => underWay.delete(key));
+  underWay.set(key, mine);
+  return mine;
+}
