@@ -19,15 +19,22 @@ const image = z.strictObject({
 
 const staysInside = (path: string) => path.split('/').every((part) => !/^(\.{0,2}|\.git)$/i.test(part));
 
-const hiddenTest = z.strictObject({
-  path: z
-    .string()
-    .trim()
-    .max(500)
-    .overwrite((path) => path.replaceAll('\\', '/').replace(/^\.\//, ''))
-    .refine(staysInside, 'Expected a path inside the repository, such as test/limits.test.js'),
-  content: z.string().min(1, 'The file is empty').max(TICKET_LIMITS.hiddenTestCharacters),
-});
+const hiddenTest = z
+  .strictObject({
+    path: z
+      .string()
+      .trim()
+      .max(500)
+      .overwrite((path) => path.replaceAll('\\', '/').replace(/^\.\//, ''))
+      .refine(staysInside, 'Expected a path inside the repository, such as test/limits.test.js'),
+    content: z.string().describe('At most 2 million characters'),
+  })
+  .superRefine(({ path, content }, faults) => {
+    if (!content) faults.addIssue(`${path} is empty`);
+    if (content.length > TICKET_LIMITS.hiddenTestCharacters) {
+      faults.addIssue(`${path} has over 2 million characters. Attach only the tests that matter`);
+    }
+  });
 
 /** What git allows in a branch's name, less a leading dash. */
 const FAULTY_BRANCH = /^[-/.]|[/.]$|\.lock(\/|$)|\.\.|\/[/.]|@\{|^@$|[\s~^:?*[\\\p{Cc}]/u;

@@ -52,6 +52,7 @@ test('a ticket that cannot be used is refused with the reason, and nothing is ad
     [{ baseBranch: '--upload-pack=x' }, 400, /not a valid name for a git branch/],
     [{ hiddenTests: [{ path: '../a.test.js', content: 'x' }] }, 400, /inside the repository/],
     [{ hiddenTests: [{ path: '.git/hooks/pre-push', content: 'x' }] }, 400, /inside the repository/],
+    [{ hiddenTests: [{ path: 'a.test.js', content: 'x'.repeat(2_000_001) }] }, 400, /a.test.js has over 2 million/],
     [{ images: [{ name: 'a.png', base64: btoa('<svg/>') }] }, 400, /a.png is not a PNG/],
     [{ waitsFor: ['7'] }, 400, /no ticket 7 to wait for/],
     [{ repositoryId: '9' }, 404, /no repository 9/],
@@ -69,8 +70,9 @@ test('a ticket at every limit is taken', async () => {
     title: `${'x'.repeat(298)}\r\n y`,
     body: '购'.repeat(64_000),
     images: [{ name: 'a', base64 }],
+    hiddenTests: [{ path: 'a.test.js', content: 'x'.repeat(2_000_000) }],
   });
-  expect([ticket.title.slice(-3), ticket.body.length, ticket.attachments.length]).toEqual(['x y', 64_000, 1]);
+  expect([ticket.title.slice(-3), ticket.body.length, ticket.attachments.length]).toEqual(['x y', 64_000, 2]);
 });
 
 test('a NUL or half a surrogate pair is stored as a mark', async () => {

@@ -7,6 +7,6 @@ export const TICKET_LIMITS = {
   images: 8,
   imageBytes: 3_750_000,
   hiddenTests: 50,
-  hiddenTestCharacters: 200_000,
+  hiddenTestCharacters: 2_000_000,
   requestBytes: 24 * 2 ** 20,
 };
