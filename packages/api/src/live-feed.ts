@@ -15,6 +15,8 @@ const GATHER_MS = 40;
 const PING_MS = 15_000;
 /** A viewer this many messages behind is dropped. It reconnects, and fetches everything afresh. */
 const BACKLOG = 200;
+/** A viewer must then reconnect, which fails for someone who has since been removed. */
+const LIFETIME_MS = 600_000;
 
 const encode = (text: string) => new TextEncoder().encode(text);
 const frame = (message: LiveMessage) => encode(`data: ${JSON.stringify(message)}\n\n`);
@@ -26,10 +28,14 @@ export function createLiveFeed(signals: Signals) {
   const viewers = new Set<ReadableStreamDefaultController<Uint8Array>>();
   const gathered = new Map<string, LiveChange>();
 
+  function drop(viewer: ReadableStreamDefaultController<Uint8Array>): void {
+    if (viewers.delete(viewer)) viewer.close();
+  }
+
   function broadcast(bytes: Uint8Array): void {
     for (const viewer of viewers) {
       if ((viewer.desiredSize ?? 0) > -BACKLOG) viewer.enqueue(bytes);
-      else if (viewers.delete(viewer)) viewer.close();
+      else drop(viewer);
     }
   }
 
@@ -57,6 +63,7 @@ export function createLiveFeed(signals: Signals) {
           viewers.add((viewer = controller));
           viewer.enqueue(encode('retry: 1000\n\n'));
           viewer.enqueue(RESYNC);
+          setTimeout(drop, LIFETIME_MS, viewer).unref();
         },
         cancel: () => void viewers.delete(viewer),
       });
