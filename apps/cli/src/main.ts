@@ -15,6 +15,7 @@ const COMMANDS = new Map<string, () => Promise<{ register: (program: Command) =>
   ['budget', () => import('./commands/budget.ts')],
   ['price', () => import('./commands/price.ts')],
   ['health', () => import('./commands/health.ts')],
+  ['eval', () => import('./commands/eval.ts')],
   ['up', () => import('./commands/up.ts')],
   ['web', () => import('./commands/web.ts')],
   ['worker', () => import('./commands/worker.ts')],

@@ -1,0 +1,42 @@
+import { readSamples } from '@capstan/lab/files/samples';
+import { readTasks } from '@capstan/lab/files/tasks';
+import { fetchRelease, MBPP_PLUS } from '@capstan/lab/files/official';
+import { gradeSamples, type Grade } from '@capstan/lab/grader/grade';
+import { findPython } from '@capstan/lab/grader/python';
+import type { Command } from 'commander';
+import { indented, oneLine, paragraphs } from '../client/text.ts';
+import { print, progress } from '../output.ts';
+import { openHome } from '../stack/home.ts';
+import { OFFICIAL, readLabFile } from './files.ts';
+
+const PROGRESS_EVERY = 50;
+
+export function register(parent: Command): void {
+  parent
+    .command('grade')
+    .description('judge solutions on hidden tests, in the sandbox; needs no stack and no model')
+    .argument('<dataset>', `tasks in EvalPlus's JSON Lines, gzipped or not; or ${OFFICIAL} to download that`)
+    .argument('<samples>', 'JSON Lines with task_id, and solution or completion')
+    .action(async (dataset: string, samplesPath: string, _: unknown, command: Command) => {
+      const home = openHome();
+      const tasks = readTasks(await (dataset === OFFICIAL ? fetchRelease(home, MBPP_PLUS) : readLabFile(dataset)));
+      const samples = readSamples(await readLabFile(samplesPath), tasks);
+      const python = await findPython(process.env.CAPSTAN_SANDBOX === 'none' ? 'none' : 'bubblewrap');
+      const results = await gradeSamples(python, home, samples, (count) => {
+        if (count % PROGRESS_EVERY === 0) progress(`Graded ${count} of ${samples.length}.`);
+      });
+      print(command, { results }, () => gradesText(results));
+    });
+}
+
+function gradesText(results: Grade[]): string {
+  const passBase = results.filter(({ base }) => base === 'pass');
+  const passAll = passBase.filter(({ plus }) => plus === 'pass');
+  return paragraphs(
+    ...results.map(
+      ({ task_id, base, plus, feedback }) =>
+        feedback && `${oneLine(task_id)}: base ${base}, plus ${plus}\n${indented(feedback)}`,
+    ),
+    `Of ${results.length}, ${passBase.length} pass the base tests and ${passAll.length} the plus tests too.`,
+  );
+}

@@ -1,0 +1,35 @@
+import type { Result, ResultOf } from '../experiments/results.ts';
+import type { Spec } from '../experiments/spec.ts';
+import { checkerReport } from './checker.ts';
+import { compositionReport } from './composition.ts';
+import { loopReport } from './loop.ts';
+import { replayReport } from './replay.ts';
+import { listOf, type CostOf, type Found, type Report } from './report.ts';
+
+export interface Findings {
+  spec: Spec;
+  scripted: boolean;
+  trials: Found<Result>[];
+  costs: { stage: string; calls: number; usd: number }[];
+}
+
+/** What the finished trials show. */
+export function reportOn({ spec, scripted, trials, costs }: Findings): Report {
+  const only = <K extends Result['kind']>(kind: K) =>
+    trials.filter((trial): trial is Found<ResultOf<K>> => trial.kind === kind);
+  const costOf: CostOf = (...stages) => {
+    const parts = costs.filter(({ stage }) => stages.includes(stage));
+    const sum = (field: 'calls' | 'usd') => parts.reduce((total, part) => total + part[field], 0);
+    return { kind: 'cost', calls: sum('calls'), usd: sum('usd') };
+  };
+  const skipped = listOf('Skipped, and left out of every figure', only('skipped'));
+  if (only(spec.kind).length === 0) return { conclusions: [], tables: [], lists: skipped };
+
+  const report = {
+    loop: () => loopReport(only('loop'), costOf),
+    checker: () => checkerReport(only('checker'), costOf, spec.kind === 'checker' && !scripted ? spec : null),
+    composition: () => compositionReport(only('composition'), costOf),
+    replay: () => replayReport(only('replay'), costOf),
+  }[spec.kind]();
+  return { ...report, lists: [...report.lists, ...skipped] };
+}
