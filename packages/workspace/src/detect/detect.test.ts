@@ -70,7 +70,7 @@ test.each([
       ...PYTEST,
       'pyproject.toml': '[project]\ndependencies = ["attrs"]\n[project.optional-dependencies]\ntest = ["pytest"]',
     },
-    `${PIP} -e '.[test]'`,
+    `${PIP.replace('--system-site-packages ', '')} -e '.[test]'`,
     'python3 -m pytest',
   ],
   ['uv', { ...PYTEST, 'pyproject.toml': '', 'uv.lock': '' }, 'uv sync --frozen', 'python3 -m pytest'],

@@ -51,8 +51,17 @@ async function setupOf(tree: Tree, pyproject: Table, requirements: string[]) {
       : extras.flatMap((extra) => stringsOf(optional[extra])).map(shellWord)),
     ...TEST_GROUPS.flatMap((group) => stringsOf(tableAt(pyproject, 'dependency-groups', group))).map(shellWord),
   ];
-  // The machine's packages stay in reach, so its pytest serves a project that does not list one.
-  const setup = `python3 -m venv --system-site-packages .venv && .venv/bin/python -m pip install ${wanted.join(' ')}`;
+  const listed = [
+    ...texts,
+    ...wanted.filter((word) => !word.startsWith('-r')),
+    ...extras.flatMap((extra) => stringsOf(optional[extra])),
+  ]
+    .flatMap((text) => text?.split('\n') ?? [])
+    .filter((line) => /^\s*(?!-r)[^#\s]/.test(line));
+  const pytests = listed.filter((line) => /^[\s']*pytest(?![\w-])/.test(line));
+  // The machine's pytest serves a project that does not list one, or that lists nothing else and so needs no index.
+  const isIsolated = pytests.length > 0 && pytests.length < listed.length;
+  const setup = `python3 -m venv ${isIsolated ? '' : '--system-site-packages '}.venv && .venv/bin/python -m pip install ${wanted.join(' ')}`;
   return { setup: wanted.length > 0 ? setup : null, installsProject };
 }
 
