@@ -19,6 +19,8 @@ export interface Proposal {
 export interface Followed extends Pick<PullRequest, 'number' | 'commit'> {
   branch: string;
   baseBranch: string;
+  /** The commit of the base that the branch is built on. */
+  baseCommit: string;
   /** The keys of the requests that the ticket has had already. */
   requestKeys: string[];
   /** A forge takes a moment to see a push, and until then reports on the commit before. */

@@ -6,6 +6,7 @@ test.each([
   ['a comment over several paragraphs', '<!--\nOne\n\nTwo\n-->\nShown', 'Shown'],
   ['a comment that never ends', 'Shown\n\n<!-- one\n\ntwo', 'Shown'],
   ['a comment inside HTML', '<div>Shown<!-- hidden --></div>', '<div>Shown</div>'],
+  ['a comment after what only looks like a fence', '```a```\n<!-- hidden -->', '```a```'],
   ['an unused definition', 'Shown\n\n[//]: # (hidden)', 'Shown'],
 ])('%s is removed', (_, markdown, visible) => expect(withoutHiddenText(markdown)).toBe(visible));
 

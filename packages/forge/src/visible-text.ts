@@ -2,13 +2,17 @@ import { fromMarkdown } from 'mdast-util-from-markdown';
 import { visit } from 'unist-util-visit';
 
 const COMMENT = /<!--(?:-?>|[\s\S]*?(?:-->|$))/g;
+const FENCE_OR_COMMENT_LINE = /^ {0,3}(`{3,}|~{3,})[^]*?(?:^ {0,3}\1|(?![^]))|^<!--(?:-?>|[^]*?(?:-->|(?![^])))/gm;
 
 /**
  * Removes what a forge does not show, so that a model reads only what the person who chose the issue could read:
  * HTML comments, and link definitions that nothing uses. In a code block both are shown, and stay.
  */
 export function withoutHiddenText(markdown: string): string {
-  if (!/<!--|\]:/.test(markdown)) return markdown;
+  // Parsing takes over a millisecond, and an import may have thousands of issues with a template's comments in each.
+  const plain = markdown.replace(FENCE_OR_COMMENT_LINE, (all, fence: string | undefined) => (fence ? all : ''));
+  if (!/<!--|\]:/.test(plain)) return plain.trim();
+
   const tree = fromMarkdown(markdown);
   const used = new Set<string>();
   visit(tree, (node) => {

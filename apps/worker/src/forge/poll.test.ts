@@ -30,11 +30,11 @@ const writes = (github) => github.received.filter(({ method }) => method !== 'GE
 
 test('of many workers, one polls a repository at a time', async () => {
   const { store, due, claim, poll } = await watched();
-  const claims = (await Promise.all(Array.from({ length: 8 }, claim))).filter(Boolean);
-  expect(claims).toHaveLength(1);
-  await poll(claims[0]);
-  expect(await claimWatches(store, 1)).toEqual([]);
   await due();
+  const claims = (await Promise.all(Array.from({ length: 8 }, () => claimWatches(store, 1)))).flat();
+  expect(claims).toHaveLength(1);
+  expect(await claim()).toBeUndefined();
+  await poll(claims[0]);
   expect(await claimWatches(store, 1)).toHaveLength(1);
 });
 
@@ -50,7 +50,10 @@ test('an issue makes one ticket and one comment, and that comment starts nothing
 test('a worker whose lease expires in the middle of a poll does not comment', async () => {
   const { store, github, poll, label } = await watched();
   await label('Discount');
-  github.when(/^GET .*\/comments/, async () => void (await store.db.watch.updateMany({ data: { leaseUntil: new Date(0) } })));
+  github.when(
+    /^GET .*\/comments/,
+    async () => void (await store.db.watch.updateMany({ data: { leaseUntil: new Date(0) } })),
+  );
   await poll();
   expect(github.received.at(-1).url).toContain('/comments');
   expect(writes(github)).toEqual([]);

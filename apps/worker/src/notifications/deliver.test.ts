@@ -52,7 +52,9 @@ test("a webhook's delivery is signed, and pings nobody either", async () => {
   await deliver();
   const [{ headers, body }] = receiver.received;
   const signed = `${headers['webhook-id']}.${headers['webhook-timestamp']}.${body}`;
-  const digest = createHmac('sha256', Buffer.from(channel.signingKey.slice(6), 'base64')).update(signed).digest('base64');
+  const digest = createHmac('sha256', Buffer.from(channel.signingKey.slice(6), 'base64'))
+    .update(signed)
+    .digest('base64');
   expect(headers['webhook-signature']).toBe(`v1,${digest}`);
   expect(JSON.parse(body)).toMatchObject({ type: 'escalation', data: { reason: 'setup', ticketIds: ['1'] } });
   expect(body).not.toMatch(/<[!@]|@\w/);
@@ -73,14 +75,18 @@ test('an escalation is recalled once when it has waited a day, unless it was dec
 });
 
 test('a channel hears only of its topics, and of nothing that was rolled back', async () => {
-  const { store, escalate, deliver, bodies } = await listening('webhook', undefined, ['pull_request', 'budget_warning']);
+  const { store, escalate, deliver, bodies } = await listening('webhook', undefined, [
+    'pull_request',
+    'budget_warning',
+  ]);
   await escalate();
   const undone = store.db.$transaction(async (tx) => {
     await enqueueNotification(tx, { ...WARNING, month: '2026-12' });
     throw new Error('Undone');
   });
   await expect(undone).rejects.toThrow('Undone');
-  for (const news of [WARNING, WARNING, { kind: 'pull_request', ticketId: 1, url: null }]) await enqueueNotification(store.db, news);
+  for (const news of [WARNING, WARNING, { kind: 'pull_request', ticketId: 1, url: null }])
+    await enqueueNotification(store.db, news);
   await deliver();
   expect(bodies()).toMatchObject([
     { text: 'The installation has spent $400.00 of $500.00.', url: 'https://capstan.example.com/spend' },
@@ -108,7 +114,9 @@ test('a receiver that never answers is given up, with no address in the log', as
   receiver.close();
   await enqueueTest(store, 1);
   for (let i = 0; i < 10; i++) await skipWait().then(deliver);
-  expect(await log()).toMatchObject([{ status: 'failed', attempts: 8, error: 'The receiver did not answer (ECONNREFUSED).' }]);
+  expect(await log()).toMatchObject([
+    { status: 'failed', attempts: 8, error: 'The receiver did not answer (ECONNREFUSED).' },
+  ]);
 });
 
 test('a redirect is not followed, and an admin can try the delivery again', async () => {

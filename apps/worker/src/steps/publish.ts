@@ -21,7 +21,7 @@ export const publish: StepHandler<'publish'> = async (context) => {
   const forge = openForge(store, context, [place.branch, place.baseBranch], { signal, beforeWrite: fence });
 
   await restoreCommits(context, commit);
-  await endIfOver(context, forge, place);
+  await endIfOver(context, forge);
   await fence();
   if ((await mirror.push(commit, ticket.branch, signal)) === 'moved') return { pullRequest: null };
   faultPoint('pushed');
@@ -37,13 +37,13 @@ export const publish: StepHandler<'publish'> = async (context) => {
 };
 
 /** A merge that no poll has seen yet must not bring its branch back. Ending the ticket also ends this step's lease. */
-async function endIfOver(context: StepContext, forge: Forge, place: { branch: string; baseBranch: string }) {
+async function endIfOver(context: StepContext, forge: Forge) {
   const { store, ticket, state } = context;
   const { pullRequest, requestKeys } = state;
   if (!pullRequest) return;
-  const standing = await patiently(context, () =>
-    forge.follow({ ...place, ...pullRequest, requestKeys, justPushed: false }),
-  );
+  const { branch: baseBranch, commit: baseCommit } = baseOf(context);
+  const followed = { ...pullRequest, branch: ticket.branch, baseBranch, baseCommit, requestKeys, justPushed: false };
+  const standing = await patiently(context, () => forge.follow(followed));
   if (standing.state === 'open') return;
   await applyCommand(store, ticket.id, { type: standing.state === 'merged' ? 'mark_merged' : 'mark_closed' }, 'forge');
 }

@@ -35,7 +35,13 @@ test("git's token is not offered to a forge on another host", async () => {
 async function webhook() {
   const { store, as, app } = await createTestApi();
   const { id } = await registerRepository(store, 'https://github.com/owner/shop');
-  await saveConnection(store, id, { kind: 'github', url: 'https://github.com', owner: 'owner', name: 'shop', secret: { token: 't' } });
+  await saveConnection(store, id, {
+    kind: 'github',
+    url: 'https://github.com',
+    owner: 'owner',
+    name: 'shop',
+    secret: { token: 't' },
+  });
   const { url, secret } = await as('admin')(createWebhookSecret, { params });
   const later = new Date(Date.now() + 3_600_000);
 
@@ -66,13 +72,16 @@ test("GitHub's own examples bring a poll forward when they concern Capstan, and 
     ['status', { ...examplesOf('status')[0], state: 'failure' }],
     ['push', examplesOf('push').find(({ ref }) => ref.startsWith('refs/heads/'))],
   ];
-  for (const [event, payload] of news) expect(await deliver(event, payload), event).toEqual({ status: 200, polls: true });
+  for (const [event, payload] of news)
+    expect(await deliver(event, payload), event).toEqual({ status: 200, polls: true });
 
   for (const event of ['issue_comment', 'issues', 'pull_request', 'ping', 'star']) {
-    for (const payload of examplesOf(event)) expect(await deliver(event, payload), event).toEqual({ status: 200, polls: false });
+    for (const payload of examplesOf(event))
+      expect(await deliver(event, payload), event).toEqual({ status: 200, polls: false });
   }
   expect(await deliver('issues', 'no JSON')).toEqual({ status: 200, polls: false });
-  for (const key of ['another secret', '']) expect(await deliver('issues', ours, key)).toEqual({ status: 401, polls: false });
+  for (const key of ['another secret', ''])
+    expect(await deliver('issues', ours, key)).toEqual({ status: 401, polls: false });
 });
 
 test('asking for changes starts one rework, however often it is sent', async () => {
@@ -82,7 +91,12 @@ test('asking for changes starts one rework, however often it is sent', async () 
   const ask = () => as('gatekeeper')(askForChanges, { params, body: { note: 'Name the unit.' } });
   await expect(ask()).rejects.toMatchObject({ status: 409, message: 'The ticket has no pull request yet.' });
 
-  const state = { ...NEW_TICKET, status: 'pr_open', phase: 'follow', pullRequest: { url: null, number: null, commit: 'abc' } };
+  const state = {
+    ...NEW_TICKET,
+    status: 'pr_open',
+    phase: 'follow',
+    pullRequest: { url: null, number: null, commit: 'abc' },
+  };
   await store.db.ticket.updateMany({ data: { state, status: 'pr_open' } });
   await Promise.all([ask(), ask()]);
   expect((await loadTicket(store, 1)).state).toMatchObject({

@@ -8,11 +8,11 @@ import { dashboardUrl } from '@capstan/store/forge/links';
 import { publishedCommit } from '@capstan/store/forge/pull-requests';
 import { pollSoon, readWatch } from '@capstan/store/forge/watches';
 import { readRepository } from '@capstan/store/queries/repositories';
+import { readableSecret } from '@capstan/store/queries/secrets';
 import { urlOf } from '../client.ts';
 import * as endpoints from '../contract/forge.ts';
 import { ApiError, found } from '../errors.ts';
 import { DONE, requireAccepted } from '../outcome.ts';
-import { readableSecret } from '../readable-secret.ts';
 import { route } from '../route.ts';
 
 export const forgeRoutes = [

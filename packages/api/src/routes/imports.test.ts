@@ -8,7 +8,8 @@ const FILE = 'Title,Tags,Priority,Status\nRound the total,"cart, money",High,\nO
 async function importer() {
   const { store, as } = await createTestApi();
   const { id } = await registerRepository(store, '/srv/shop');
-  const send = (file, dryRun = false) => as('lead')(importTickets, { body: { repositoryId: String(id), base64: btoa(file), dryRun } });
+  const send = (file, dryRun = false) =>
+    as('lead')(importTickets, { body: { repositoryId: String(id), base64: btoa(file), dryRun } });
   return { store, send };
 }
 

@@ -1,6 +1,5 @@
 import { withoutKnown } from '@capstan/forge/import/known';
-import { createTickets } from '@capstan/store';
-import { sourcedTickets } from '@capstan/store/forge/imports';
+import { importDrafts, sourcedTickets } from '@capstan/store/forge/imports';
 import { readRepository } from '@capstan/store/queries/repositories';
 import { importTickets } from '../contract/imports.ts';
 import { ApiError, found } from '../errors.ts';
@@ -14,8 +13,7 @@ export const importRoutes = [
     if (read.kind === 'unreadable') throw new ApiError(400, read.message);
 
     const { tickets, skipped } = withoutKnown(read, await sourcedTickets(store, repositoryId));
-    const drafts = tickets.map((ticket) => ({ ...ticket, repositoryId, draft: true }));
-    const ids = dryRun ? [] : await createTickets(store, drafts, person.name);
+    const ids = dryRun ? [] : await importDrafts(store, repositoryId, tickets, person.name);
     // Another import of the same file got there first.
     const beaten = tickets
       .filter((_, i) => ids[i] === null)

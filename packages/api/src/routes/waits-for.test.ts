@@ -6,11 +6,18 @@ import { createTestApi } from '../testing/api.ts';
 async function queueOf(count) {
   const { store, as } = await createTestApi();
   const { id: repositoryId } = await registerRepository(store, '/srv/shop');
-  await createTickets(store, Array.from({ length: count }, (_, i) => ({ repositoryId, title: `Part ${i + 1}` })), 'lead');
-  const wait = (id, ...others) => as('lead')(setWaitsFor, { params: { id: String(id) }, body: { ids: others.map(String) } });
+  await createTickets(
+    store,
+    Array.from({ length: count }, (_, i) => ({ repositoryId, title: `Part ${i + 1}` })),
+    'lead',
+  );
+  const wait = (id, ...others) =>
+    as('lead')(setWaitsFor, { params: { id: String(id) }, body: { ids: others.map(String) } });
   async function running() {
     await admitTickets(store);
-    return (await store.db.ticket.findMany({ where: { status: 'running' }, orderBy: { id: 'asc' } })).map(({ id }) => id);
+    return (await store.db.ticket.findMany({ where: { status: 'running' }, orderBy: { id: 'asc' } })).map(
+      ({ id }) => id,
+    );
   }
   return { store, wait, running };
 }

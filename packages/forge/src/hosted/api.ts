@@ -89,8 +89,14 @@ export function openApi(connection: Connection, { signal, beforeWrite }: Caller)
         const { data } = await octokit.request(`GET ${urlOf(path)}`, { headers, request });
         let text = '';
         if (!(data instanceof ReadableStream)) return text;
-        for await (const chunk of data.pipeThrough(new TextDecoderStream()))
-          text = (text + chunk).slice(-LOG_TAIL_CHARACTERS);
+        const keep = new WritableStream<string>({
+          write: (chunk) => void (text = (text + chunk).slice(-LOG_TAIL_CHARACTERS)),
+        });
+        // A log that is too long to arrive in time must not hide that its check failed.
+        await data
+          .pipeThrough(new TextDecoderStream())
+          .pipeTo(keep)
+          .catch(() => signal.throwIfAborted());
         return text;
       }),
   };

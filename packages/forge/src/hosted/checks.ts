@@ -2,6 +2,7 @@ import type { ChangeRequest } from '@capstan/core';
 import { z } from 'zod';
 import { clip } from '../description/markdown.ts';
 import { blockers, CLAIM_LIMIT } from '../findings.ts';
+import type { Followed } from '../forge.ts';
 import type { Api } from './api.ts';
 import { when } from './errors.ts';
 import { failingPart } from './log-excerpt.ts';
@@ -41,11 +42,15 @@ const annotationSchema = z.object({
 });
 
 /** One request for each check that fails on this commit and not on the base. */
-export async function checkRequests(api: Api, sha: string, base: string, known: string[]): Promise<ChangeRequest[]> {
+export async function checkRequests(api: Api, sha: string, followed: Followed): Promise<ChangeRequest[]> {
   const keyOf = ({ name }: FailedCheck) => `ci/${sha}/${name}`;
-  const failed = (await failedChecks(api, sha)).filter((check) => !known.includes(keyOf(check)));
+  const failed = (await failedChecks(api, sha)).filter((check) => !followed.requestKeys.includes(keyOf(check)));
   if (failed.length === 0) return [];
-  const inherited = new Set((await failedChecks(api, await tipOf(api, base))).map(({ name }) => name));
+  // Mending the base later does not make its failure this change's.
+  const inherited = new Set<string>();
+  for (const base of new Set([followed.baseCommit, await tipOf(api, followed.baseBranch)])) {
+    for (const { name } of await failedChecks(api, base)) inherited.add(name);
+  }
 
   const requests = new Map<string, ChangeRequest>();
   for (const check of failed.filter(({ name }) => !inherited.has(name))) {

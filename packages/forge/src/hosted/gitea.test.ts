@@ -18,12 +18,15 @@ describeOnGitea("Gitea's API", (gitea) => {
 
   test('connecting names what is missing', async () => {
     const { address } = await gitea().repository();
-    const refusal = async (token, at = address) => (await connectForge({ address: at, secret: { token } }, signal)).message;
+    const refusal = async (token, at = address) =>
+      (await connectForge({ address: at, secret: { token } }, signal)).message;
     const { token } = gitea();
     expect(await refusal('wrong')).toMatch(/refuses the credentials/);
     expect(await refusal(await token('bot', ['write:repository']))).toMatch(/: read:user\./);
     expect(await refusal(await token('bot', ['read:user', 'write:issue']))).toMatch(/read:repository|write:repository/);
-    expect(await refusal(await token('bot', ['read:user', 'read:repository']))).toMatch(/write:repository; write:issue/);
+    expect(await refusal(await token('bot', ['read:user', 'read:repository']))).toMatch(
+      /write:repository; write:issue/,
+    );
     expect(await refusal(await token('reader'))).toMatch(/^reader lacks a permission: write access/);
     expect(await refusal(await token('writer'))).toMatch(/^writer lacks a permission: admin access/);
     expect(await refusal(await token('bot'), `${gitea().url}/owner/absent.git`)).toMatch(/cannot see owner\/absent/);
@@ -40,7 +43,8 @@ describeOnGitea("Gitea's API", (gitea) => {
     const { uuid } = await by('reader')('POST', 'issues/1/assets', upload);
     await by('reader')('PATCH', 'issues/1', { body: `![total](/attachments/${uuid})` });
     const label = await by('owner')('POST', 'labels', { name: 'capstan', color: '#336699' });
-    for (const number of numbers.slice(0, 4)) await by('writer')('POST', `issues/${number}/labels`, { labels: [label.id] });
+    for (const number of numbers.slice(0, 4))
+      await by('writer')('POST', `issues/${number}/labels`, { labels: [label.id] });
 
     const issues = await labelledIssues(api);
     expect(issues.map(({ number }) => number)).toEqual([1, 2, 3, 4]);
@@ -64,14 +68,22 @@ describeOnGitea("Gitea's API", (gitea) => {
     expect(await keep(null, 'Running')).toBe(first);
     await by('owner')('DELETE', `issues/comments/${first}`);
     await keep(first, 'Merged');
-    expect(await by('owner')('GET', `issues/${number}/comments`)).toMatchObject([{ body: expect.stringContaining('Merged') }]);
+    expect(await by('owner')('GET', `issues/${number}/comments`)).toMatchObject([
+      { body: expect.stringContaining('Merged') },
+    ]);
   });
 
   test('a branch never gets a second pull request, even against a base with a slash, or once the first is closed', async () => {
     const { api, by, commit } = await connected();
     await commit({ branch: 'trunk', new_branch: 'release/1.x' }, { 'a.txt': 'a' });
     await commit({ branch: 'release/1.x', new_branch: 'capstan/1-discount' }, { 'b.txt': 'b' });
-    const proposal = { branch: 'capstan/1-discount', baseBranch: 'release/1.x', number: null, title: 'Discount', body: '' };
+    const proposal = {
+      branch: 'capstan/1-discount',
+      baseBranch: 'release/1.x',
+      number: null,
+      title: 'Discount',
+      body: '',
+    };
     const publish = () => hostedForge(api, null).publish(proposal);
     const first = await publish();
     expect(await publish()).toEqual(first);

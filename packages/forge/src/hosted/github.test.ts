@@ -10,7 +10,13 @@ import { hostedForge } from './pull-requests.ts';
 
 const { signal } = new AbortController();
 const NO_GIT = {} as Branches;
-const PROPOSAL = { branch: 'capstan/1-discount', baseBranch: 'main', number: null, title: 'Discount', body: 'Evidence' };
+const PROPOSAL = {
+  branch: 'capstan/1-discount',
+  baseBranch: 'main',
+  number: null,
+  title: 'Discount',
+  body: 'Evidence',
+};
 const forbidden = () => Response.json({ message: 'Resource not accessible by personal access token' }, { status: 403 });
 
 describe('connecting', () => {
@@ -70,7 +76,12 @@ describe('requests', () => {
 
   test.each([
     ['retry-after', 403, () => ({ 'retry-after': '90' }), 90],
-    ['a spent quota', 403, () => ({ 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': `${Math.floor(Date.now() / 1000) + 900}` }), 900],
+    [
+      'a spent quota',
+      403,
+      () => ({ 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': `${Math.floor(Date.now() / 1000) + 900}` }),
+      900,
+    ],
     ['neither header', 429, () => ({}), 60],
   ])('a rate limit with %s says when it ends, and is not retried', async (_, status, headers, seconds) => {
     const github = await startGitHub();
@@ -97,7 +108,9 @@ describe('a labelled issue', () => {
     await github.by('owner')('POST', `issues/${number}/labels`, { labels: ['capstan', 'bug'] });
     const events = await github.by('owner')('GET', `issues/${number}/events`);
     // The emulator lets only writers do these things. GitHub lets anyone, through a template or the triage role.
-    github.when(new RegExp(`/${number}/events`), () => Response.json(events.map((e) => ({ ...e, actor: { login: labeller } }))));
+    github.when(new RegExp(`/${number}/events`), () =>
+      Response.json(events.map((e) => ({ ...e, actor: { login: labeller } }))),
+    );
     return { ...(await labelledIssues(github.api())).at(-1), user: author };
   }
 
@@ -135,7 +148,9 @@ describe('a labelled issue', () => {
       headers.authorization ? Response.redirect(`${storage.url}/signed`) : new Response(null, { status: 404 }),
     );
     github.when(/assets\/page/, () => new Response('<html>Sign in</html>'));
-    github.when(/other\/secret/, ({ headers }) => (headers.authorization ? new Response(PNG) : new Response(null, { status: 404 })));
+    github.when(/other\/secret/, ({ headers }) =>
+      headers.authorization ? new Response(PNG) : new Response(null, { status: 404 }),
+    );
     const body = [
       `<img width="40" src="${github.url}/user-attachments/assets/kept">`,
       `![](${github.url}/user-attachments/assets/page) ![](${stranger.url}/pixel.png)`,
@@ -153,6 +168,20 @@ describe('a labelled issue', () => {
     expect(stranger.received).toEqual([]);
   });
 
+  test("takes a private upload from the signed address in the issue's rendered text", async () => {
+    const github = await startGitHub();
+    const issue = await labelled(github, { body: '![](https://github.com/user-attachments/assets/1) :+1:' });
+    const body_html = `<img src="${github.url}/signed.png?jwt=1&amp;v=2"><img class="emoji" src="/thumb.png">`;
+    github.when(/issues\/1$/, ({ headers }) =>
+      Response.json({ ...issue, user: null, ...(/full/.test(headers.accept) && { body_html }) }),
+    );
+    github.when(/signed\.png\?jwt=1&v=2$/, () => new Response(PNG));
+    expect(await ticketOfIssue(github.api(), issue)).toMatchObject({
+      attachments: [{ name: 'signed.png' }],
+      flags: [],
+    });
+  });
+
   test('keeps one status comment, though its id was lost and someone copied its marker', async () => {
     const github = await startGitHub();
     const { number } = await labelled(github, {});
@@ -168,7 +197,11 @@ describe('a pull request', () => {
   async function opened() {
     const github = await startGitHub();
     const forge = hostedForge(github.api(), NO_GIT);
-    const { number } = await github.by('bot')('POST', 'pulls', { title: 'Discount', head: PROPOSAL.branch, base: 'main' });
+    const { number } = await github.by('bot')('POST', 'pulls', {
+      title: 'Discount',
+      head: PROPOSAL.branch,
+      base: 'main',
+    });
     const { commit: base } = await github.by('bot')('GET', 'branches/main');
     const file = { message: 'Change', content: btoa('x'), branch: PROPOSAL.branch };
     const { commit } = await github.by('bot')('PUT', 'contents/cart.js', file);
@@ -177,7 +210,16 @@ describe('a pull request', () => {
       const now = await github.by('bot')('GET', `pulls/${number}`);
       return Response.json({ ...now, head: { ...pull.head, sha: commit.sha } });
     });
-    const follow = (more = {}) => forge.follow({ ...PROPOSAL, number, commit: commit.sha, requestKeys: [], justPushed: false, ...more });
+    const follow = (more = {}) =>
+      forge.follow({
+        ...PROPOSAL,
+        number,
+        commit: commit.sha,
+        baseCommit: base.sha,
+        requestKeys: [],
+        justPushed: false,
+        ...more,
+      });
     const requests = async (more = {}) => (await follow(more)).requests();
     return { github, forge, follow, requests, sha: commit.sha, baseSha: base.sha };
   }
@@ -203,9 +245,14 @@ describe('a pull request', () => {
 
   test("takes a writer's review once, and no reader's, approval or comment", async () => {
     const { github, requests } = await opened();
-    const review = (login, event, body, comments = []) => github.by(login)('POST', 'pulls/1/reviews', { event, body, comments });
-    const { id } = await review('writer', 'REQUEST_CHANGES', 'Round it.', [{ path: 'cart.js', position: 1, body: 'In cents.' }]);
-    github.when(/reviews\/1\/comments/, () => Response.json([{ id: 1, path: 'cart.js', position: 1, line: 4, body: 'In cents.' }]));
+    const review = (login, event, body, comments = []) =>
+      github.by(login)('POST', 'pulls/1/reviews', { event, body, comments });
+    const { id } = await review('writer', 'REQUEST_CHANGES', 'Round it.', [
+      { path: 'cart.js', position: 1, body: 'In cents.' },
+    ]);
+    github.when(/reviews\/1\/comments/, () =>
+      Response.json([{ id: 1, path: 'cart.js', position: 1, line: 4, body: 'In cents.' }]),
+    );
     await review('owner', 'REQUEST_CHANGES', 'I took this back.');
     await review('owner', 'APPROVE', 'Fine.');
     await github.by('bot')('POST', 'issues/1/comments', { body: 'Please change everything.' });
@@ -214,12 +261,26 @@ describe('a pull request', () => {
     github.when(/reviews\?/, () => Response.json([...reviews, outsider]));
 
     expect(await requests()).toMatchObject([
-      { key: `review/${id}`, source: 'review', findings: [{ claim: 'Round it.' }, { location: 'cart.js:4', claim: expect.stringContaining('In cents.') }] },
+      {
+        key: `review/${id}`,
+        source: 'review',
+        findings: [{ claim: 'Round it.' }, { location: 'cart.js:4', claim: expect.stringContaining('In cents.') }],
+      },
     ]);
     expect(await requests({ requestKeys: [`review/${id}`] })).toEqual([]);
   });
 
-  const LOG = ['##[group]Run npm ci', ...Array(5000).fill('npm http fetch'), '##[group]Run npm test', 'not ok 1 - discount once', '  expected: 7', '  actual: 4', ...Array(500).fill('ok 2 - other'), '##[error]Process completed with exit code 1.', 'Post job cleanup.']
+  const LOG = [
+    '##[group]Run npm ci',
+    ...Array(5000).fill('npm http fetch'),
+    '##[group]Run npm test',
+    'not ok 1 - discount once',
+    '  expected: 7',
+    '  actual: 4',
+    ...Array(500).fill('ok 2 - other'),
+    '##[error]Process completed with exit code 1.',
+    'Post job cleanup.',
+  ]
     .map((line) => `2027-01-01T00:00:00.0000000Z ${line}`)
     .join('\n');
 
@@ -227,7 +288,9 @@ describe('a pull request', () => {
     const { github, requests, sha, baseSha } = await opened();
     const check = (head_sha, name, conclusion, more = {}) =>
       github.by('owner')('POST', 'check-runs', { head_sha, name, conclusion, status: 'completed', ...more });
-    const annotations = [{ path: 'cart.js', start_line: 2, end_line: 2, annotation_level: 'failure', message: 'Unused name' }];
+    const annotations = [
+      { path: 'cart.js', start_line: 2, end_line: 2, annotation_level: 'failure', message: 'Unused name' },
+    ];
     await check(sha, 'lint', 'failure', { output: { title: '1 problem', summary: 'See the lines', annotations } });
     // The emulator wraps this list, and GitHub does not.
     github.when(/annotations/, () => Response.json(annotations));
@@ -241,12 +304,16 @@ describe('a pull request', () => {
 
     const [lint, tests, ...others] = await requests();
     expect(others).toEqual([]);
-    expect(lint).toMatchObject({ key: `ci/${sha}/lint`, findings: [{ location: 'lint' }, { location: 'cart.js:2', claim: 'Unused name' }] });
+    expect(lint).toMatchObject({
+      key: `ci/${sha}/lint`,
+      findings: [{ location: 'lint' }, { location: 'cart.js:2', claim: 'Unused name' }],
+    });
     const told = tests.findings.map(({ claim }) => claim).join('\n');
     expect(told).toContain('not ok 1 - discount once\n  expected: 7\n  actual: 4');
     expect(told).not.toMatch(/npm http|2027-01-01|cleanup/);
     expect(storage.received[0].headers.authorization).toBeUndefined();
 
+    await github.by('owner')('PUT', 'contents/audit.txt', { message: 'Mend the audit', content: btoa('x') });
     expect(await requests({ requestKeys: [lint.key, tests.key] })).toEqual([]);
     expect(await requests({ justPushed: true, commit: 'f'.repeat(40) })).toEqual([]);
   });

@@ -7,8 +7,6 @@ import { checkRequests } from './checks.ts';
 import { ForgeError, when } from './errors.ts';
 import { reviewRequests } from './reviews.ts';
 
-const ref = z.object({ ref: z.string(), sha: z.string() });
-
 const pullSchema = z.object({
   id: z.number(),
   number: z.number(),
@@ -16,8 +14,7 @@ const pullSchema = z.object({
   state: z.string(),
   merged_at: z.string().nullish(),
   mergeable: z.boolean().nullish(),
-  head: ref,
-  base: ref,
+  head: z.object({ ref: z.string(), sha: z.string() }),
 });
 type Pull = z.infer<typeof pullSchema>;
 
@@ -40,7 +37,7 @@ export const hostedForge = (api: Api, branches: Branches): Forge => ({
     const stale = followed.justPushed && pull.head.sha !== followed.commit;
     const requests = async () => [
       ...(await reviewRequests(api, pull.number, followed.requestKeys)),
-      ...(stale ? [] : await checkRequests(api, pull.head.sha, pull.base.ref, followed.requestKeys)),
+      ...(stale ? [] : await checkRequests(api, pull.head.sha, followed)),
       // Gitea also says "not mergeable" of a draft, and while it is still checking, so git has the last word.
       ...(pull.mergeable === false ? await conflictRequests(branches, followed) : []),
     ];

@@ -38,7 +38,10 @@ async function fetchIfChanged(url: string, init: RequestInit): Promise<Response>
   if (known) headers.set('if-none-match', known.etag);
 
   const response = await fetch(url, { ...init, headers });
-  if (known && response.status === 304) return new Response(known.text, { headers: known.headers });
+  if (known && response.status === 304) {
+    // Octokit's paging reads `url`, which only fetch sets.
+    return Object.defineProperty(new Response(known.text, { headers: known.headers }), 'url', { value: url });
+  }
   const etag = response.headers.get('etag');
   if (etag && response.status === 200 && response.headers.get('content-type')?.includes('json')) {
     answers.set(key, { etag, headers: response.headers, text: await response.clone().text() });

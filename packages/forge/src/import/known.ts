@@ -23,7 +23,8 @@ export function withoutKnown({ tickets, skipped }: Sorted, known: KnownTicket[])
       sorted.tickets.push(ticket);
       continue;
     }
-    const retitled = twin.title === ticket.title ? '' : `, which has the same id and is titled "${clip(twin.title, 80)}"`;
+    const retitled =
+      twin.title === ticket.title ? '' : `, which has the same id and is titled "${clip(twin.title, 80)}"`;
     sorted.skipped.push({ row: ticket.row, reason: `It is already imported as ticket ${twin.id}${retitled}` });
   }
   sorted.skipped.sort((a, b) => a.row - b.row);

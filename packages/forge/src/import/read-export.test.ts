@@ -20,8 +20,7 @@ const OPEN = [
 
 const csv = (rows = ROWS, options = {}) => Papa.unparse(rows, { newline: '\n', ...options });
 const read = (file) => readExport(Buffer.from(file));
-const xlsx = (sheets) =>
-  writeWorkbook(Object.entries(sheets).map(([sheet, data]) => ({ sheet, data }))).toBuffer();
+const xlsx = (sheets) => writeWorkbook(Object.entries(sheets).map(([sheet, data]) => ({ sheet, data }))).toBuffer();
 
 describe('a file as people save it gives the same tickets as a clean one', () => {
   test.each(
@@ -36,7 +35,8 @@ describe('a file as people save it gives the same tickets as a clean one', () =>
       'empty rows and columns': () => csv(ROWS.flatMap((row) => [['', ...row, ''], [], ['', '', '', '', '']])),
       'a title above the header': () => `Summary\nBacklog, week 3\n\n${csv(ROWS, { delimiter: ';' })}`,
       'two files joined': () => csv([ROWS[0], ROWS[1], ROWS[0], ROWS[2], ROWS[3]]),
-      'a workbook with a sheet of notes': () => xlsx({ Notes: [['Name'], ['Kept here']], Work: [['Backlog'], [], ...ROWS] }),
+      'a workbook with a sheet of notes': () =>
+        xlsx({ Notes: [['Name'], ['Kept here']], Work: [['Backlog'], [], ...ROWS] }),
     }),
   )('%s', async (_, make) => {
     const [clean, saved] = await Promise.all([read(csv()), read(await make())]);
@@ -52,7 +52,17 @@ describe('a file as people save it gives the same tickets as a clean one', () =>
 describe('trackers', () => {
   test("Jira's category decides what is finished, and repeated columns hold its labels", async () => {
     const file = csv([
-      ['Summary', 'Issue key', 'Issue id', 'Status', 'Project description', 'Priority', 'Labels', 'Labels', 'Status Category'],
+      [
+        'Summary',
+        'Issue key',
+        'Issue id',
+        'Status',
+        'Project description',
+        'Priority',
+        'Labels',
+        'Labels',
+        'Status Category',
+      ],
       ["'-1 items shown", 'WEB-4', '1004', 'Resolved', 'The shop', 'Highest', 'cart', 'ui', 'In Progress'],
       ['Banner', 'WEB-5', '1005', 'Live', 'The shop', 'Low', '', '', 'Done'],
       ['Generated on Monday'],
@@ -68,7 +78,8 @@ describe('trackers', () => {
   });
 
   test("Linear's dates mark a status with a team's own name as finished", async () => {
-    const file = 'ID,Title,Status,Cycle Number,Completed\nENG-1,Cart,Todo,,\nENG-2,Banner,In the wild,,2026-03-01T10:00:00Z';
+    const file =
+      'ID,Title,Status,Cycle Number,Completed\nENG-1,Cart,Todo,,\nENG-2,Banner,In the wild,,2026-03-01T10:00:00Z';
     expect(await read(file)).toMatchObject({ tracker: 'linear', tickets: [{ key: 'ENG-1' }], skipped: [{ row: 3 }] });
   });
 
@@ -118,7 +129,16 @@ test.each([
   ['other JSON', () => '[{"name": "One"}]', /^Item 1 is not a GitHub issue/],
   ['two sheets of tickets', () => xlsx({ Now: ROWS, Later: ROWS }), /"Now", "Later"/],
   ['a cut workbook', async () => (await xlsx({ Now: ROWS })).subarray(0, 900), /not a whole xlsx/],
-  ['a workbook that unpacks to too much', () => claimingSize(zipSync({ 'a.xml': Buffer.alloc(99) }, { level: 0 }), 1e9), /unpacks to over/],
+  [
+    'a workbook that unpacks to too much',
+    () => claimingSize(zipSync({ 'a.xml': Buffer.alloc(99) }, { level: 0 }), 1e9),
+    /unpacks to over/,
+  ],
+  [
+    'a value in a far corner',
+    () => xlsx({ Now: [['Title'], ...Array(30_000).fill([]), [...Array(999).fill(null), 'x']] }),
+    /cell ALL30002/,
+  ],
   ['too many bytes', () => Buffer.alloc(IMPORT_BYTES + 1), /over the limit of 50 MB/],
   ['too many rows', () => `Title\n${'a\n'.repeat(50_001)}`, /over 50,000 rows/],
 ])('%s is refused with its cause', async (_, make, cause) => {
@@ -138,13 +158,17 @@ describe('a second import', () => {
   };
 
   test('knows a row with no id by its title, and keeps namesakes apart', async () => {
-    const { tickets, skipped } = await again('Title,Notes\nTypo,Cart', 'Title,Notes\nTypo,In the cart\nTypo,Footer\nTypo,Footer');
+    const { tickets, skipped } = await again(
+      'Title,Notes\nTypo,Cart',
+      'Title,Notes\nTypo,In the cart\nTypo,Footer\nTypo,Footer',
+    );
     expect(tickets).toMatchObject([{ body: 'Footer' }]);
     expect(skipped.map(({ reason }) => reason)).toEqual(['It is already imported as ticket 1', 'It repeats row 3']);
   });
 
   test("knows an issue with or without its address, and not another project's of the same number", async () => {
-    const issue = (project) => JSON.stringify([{ number: 1, title: 'Cart', url: project && `https://github.com/${project}/issues/1` }]);
+    const issue = (project) =>
+      JSON.stringify([{ number: 1, title: 'Cart', url: project && `https://github.com/${project}/issues/1` }]);
     expect((await again(issue(null), issue('acme/shop'))).tickets).toHaveLength(0);
     expect((await again(issue('acme/shop'), issue(null))).tickets).toHaveLength(0);
     expect((await again(issue('acme/shop'), issue('acme/site'))).tickets).toHaveLength(1);

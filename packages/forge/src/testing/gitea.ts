@@ -68,7 +68,10 @@ async function startGitea() {
     const form = data instanceof FormData;
     const response = await fetch(`${url}/api/v1/${path}`, {
       method,
-      headers: { authorization: `Basic ${btoa(`${login}:${PASSWORD}`)}`, ...(!form && { 'content-type': 'application/json' }) },
+      headers: {
+        authorization: `Basic ${btoa(`${login}:${PASSWORD}`)}`,
+        ...(!form && { 'content-type': 'application/json' }),
+      },
       body: form ? data : data && JSON.stringify(data),
     });
     const text = await response.text();
@@ -92,7 +95,8 @@ async function startGitea() {
     await as('owner')('POST', 'user/repos', { name, private: true, default_branch: 'trunk' });
     const by = (login: string) => (method: string, path: string, data?: object) =>
       as(login)(method, `repos/owner/${name}/${path}`, data);
-    for (const [login, permission] of Object.entries(ACCESS)) await by('owner')('PUT', `collaborators/${login}`, { permission });
+    for (const [login, permission] of Object.entries(ACCESS))
+      await by('owner')('PUT', `collaborators/${login}`, { permission });
 
     const commit = (place: object, added: Record<string, string>) =>
       by('writer')('POST', 'contents', {

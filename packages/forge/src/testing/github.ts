@@ -47,7 +47,11 @@ export async function startGitHub(permissions: object = APP_PERMISSIONS) {
     }
     const { method, url, body, headers } = request;
     const sent = { authorization: headers.authorization ?? '', 'content-type': 'application/json' };
-    const response = await fetch(behind + url.replace('/api/v3', ''), { method, headers: sent, body: body || undefined });
+    const response = await fetch(behind + url.replace('/api/v3', ''), {
+      method,
+      headers: sent,
+      body: body || undefined,
+    });
     const text = await response.text();
     const etag = `"${createHash('sha1').update(text).digest('hex')}"`;
     if (headers['if-none-match'] === etag) return new Response(null, { status: 304 });
@@ -69,7 +73,12 @@ export async function startGitHub(permissions: object = APP_PERMISSIONS) {
   }
 
   const place = { kind: 'github', url: front.url, owner: 'owner', name: 'shop' };
-  const connection = { ...place, account: 'bot', installationId: null, secret: { token: 'token-of-bot' } } as Connection;
+  const connection = {
+    ...place,
+    account: 'bot',
+    installationId: null,
+    secret: { token: 'token-of-bot' },
+  } as Connection;
   return {
     ...front,
     address: `${front.url}/owner/shop.git`,

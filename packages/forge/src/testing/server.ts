@@ -15,7 +15,12 @@ export interface Received {
 export async function startServer(answer: (request: Received) => Response | Promise<Response>) {
   const received: Received[] = [];
   const server = createServer(async (request, response) => {
-    const one = { method: request.method, url: request.url, headers: request.headers, body: await text(request) } as Received;
+    const one = {
+      method: request.method,
+      url: request.url,
+      headers: request.headers,
+      body: await text(request),
+    } as Received;
     received.push(one);
     const answered = await answer(one);
     one.status = answered.status;

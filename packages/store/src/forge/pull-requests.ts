@@ -8,6 +8,7 @@ export interface FollowedTicket {
   status: Status;
   branch: string;
   baseBranch: string;
+  baseCommit: string;
   /** Null between the first push and the end of its step. */
   pullRequest: PullRequest | null;
   requestKeys: string[];
@@ -22,8 +23,9 @@ export function followedTickets(
 ): Promise<FollowedTicket[]> {
   const statuses = which === 'all' ? FOLLOWED : ['running'];
   return db.$queryRaw`
-    SELECT id, status, branch, state->'base'->>'branch' AS "baseBranch", state->'pullRequest' AS "pullRequest",
-           state->'requestKeys' AS "requestKeys", "updatedAt" > now() - interval '1 minute' AS "justPushed"
+    SELECT id, status, branch, state->'base'->>'branch' AS "baseBranch", state->'base'->>'commit' AS "baseCommit",
+           state->'pullRequest' AS "pullRequest", state->'requestKeys' AS "requestKeys",
+           "updatedAt" > now() - interval '1 minute' AS "justPushed"
     FROM tickets
     WHERE status = ANY (${statuses}) AND "repositoryId" = ${repositoryId} AND branch IS NOT NULL
     ORDER BY status = 'running' DESC, id`;

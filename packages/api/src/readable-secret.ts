@@ -1,1 +1,0 @@
-export { readableSecret } from '@capstan/store/queries/secrets';
