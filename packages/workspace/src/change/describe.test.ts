@@ -41,7 +41,7 @@ test('ordinary changes need nobody', async () => {
     },
     { 'package.json': manifest({ dependencies: { left: '1', right: '1', b: '*' } }) },
     scripts({ start: 'node .', docs: 'typedoc' }),
-    { 'test/fixtures/old.json': null, 'packages/c/package.json': '{ "scripts": { "test": "jest" } }' },
+    { 'test/fixtures/old.json': null, 'packages/c/package.json': '{ "name": "c", "scripts": { "test": "jest" } }' },
     { 'test/math.test.js': null, 'test/a.test.js': ADDS, 'test/b.test.js': DOUBLES },
     { 'math.js': `${MATH}query.skip(1); test.skip(2);\n` },
   ];
@@ -80,6 +80,15 @@ test('what weakens the evidence is noticed', async () => {
       { 'package.json': manifest({ dependencies: { left: 'npm:other@1' } }) },
       { newDependencies: ['npm package other (package.json)'] },
     ],
+    [
+      { 'package.json': manifest({ dependencies: { left: 'file:./fake' } }) },
+      { newDependencies: ['local copy of npm package left (package.json)'] },
+    ],
+    [{ 'packages/c/package.json': '{ "name": "left" }' }, { newDependencies: [expect.stringContaining('local copy')] }],
+    [
+      { 'package.json': manifest({ overrides: { deep: 'file:fake' } }) },
+      { newDependencies: ['source file:fake for deep (package.json)'] },
+    ],
     [{ 'package-lock.json': lock('mirror.test') }, { newDependencies: ['source mirror.test (package-lock.json)'] }],
   ];
   for (const [change, facts] of cases) expect(await factsOf(change)).toMatchObject({ ...ORDINARY, ...facts });
@@ -89,7 +98,7 @@ test.each([
   [
     'package.json',
     '{ "dependencies": { "a": "someone/a#v1", "b": "workspace:*" }, "overrides": { "c": "2" } }',
-    ['npm package a', 'source someone/a'],
+    ['npm package a', 'source someone/a', 'local copy of npm package b'],
   ],
   ['.npmrc', 'registry=https://user:pass@npm.test/x', ['source npm.test']],
   ['yarn.lock', 'a@1:\n  resolved "https://codeload.github.com/x/a/tar.gz/1f"', ['source codeload.github.com/x/a']],
@@ -108,8 +117,11 @@ test.each([
   [
     'Cargo.toml',
     '[dependencies]\na = "1"\nb = { path = "b" }\nc = { git = "https://github.com/x/c.git" }',
-    ['crate a', 'crate c', 'source github.com/x/c'],
+    ['crate a', 'local copy of crate b', 'crate c', 'source github.com/x/c'],
   ],
+  ['Cargo.toml', '[patch.crates-io]\na = { path = "a" }', ['source of crate a, in the repository']],
+  ['go.mod', 'replace b.io/x => ./x', ['source ./x']],
+  ['package-lock.json', '{ "resolved": "file:fake.tgz" }', ['source file:fake.tgz']],
   ['Cargo.lock', 'source = "registry+https://github.com/rust-lang/crates.io-index"', []],
   ['pom.xml', '<dependency><groupId>g</groupId><artifactId>a</artifactId></dependency>', ['Maven artifact g:a']],
 ])('the packages and sources in %s', (path, text, expected) => {

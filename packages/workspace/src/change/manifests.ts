@@ -9,6 +9,11 @@ const ADDRESS = /\b([a-z+]+:\/\/[^\s"',}<]+)/g;
 const PUBLIC_REGISTRY =
   /^source (registry\.(npmjs\.org|yarnpkg\.com)|pypi\.org|files\.pythonhosted\.org|index\.crates\.io|github\.com\/rust-lang\/crates\.io-index|repo1?\.maven\.(apache\.)?org)$/;
 
+const LOCKED_FILE = /\b(?:resolved"?|tarball):? "?(file:[^\s",}#]+)/g;
+
+/** Marks a package that the repository itself provides. */
+export const LOCAL = 'local copy of ';
+
 const found = (text: string, pattern: RegExp) =>
   [...text.matchAll(pattern)].map((match) => match.slice(1).filter(Boolean).join(':'));
 
@@ -22,7 +27,7 @@ const sources = (text: string) => found(text.replace(/(^|\s)#.*/g, ''), ADDRESS)
 
 function npmPackage([name, range]: [string, unknown]): string[] {
   if (typeof range !== 'string') return Object.entries(tableAt(range)).flatMap(npmPackage);
-  if (/^(workspace:|file:|link:|\.)/.test(range)) return [];
+  if (/^(workspace:|file:|link:|portal:|\.)/.test(range)) return [`${LOCAL}npm package ${name}`];
   const alias = /^npm:(@?[^@]+)/.exec(range)?.[1];
   if (alias) return [`npm package ${alias}`];
   return [
@@ -47,16 +52,15 @@ function npmManifest(manifest: Table): string[] {
   // An override pins a package that is already there, unless it swaps in another.
   const swaps = [overrides, resolutions, tableAt(manifest, 'pnpm', 'overrides')]
     .flatMap(leaves)
-    .filter(([, range]) => /^npm:|\//.test(range));
-  return listed(
-    dependencies,
-    devDependencies,
-    optionalDependencies,
-    peerDependencies,
-    catalog,
-    catalogs,
-    Object.fromEntries(swaps),
-  );
+    .filter(([, range]) => /[:/]/.test(range))
+    .map(([name, range]) =>
+      range.includes('://') ? source(range) : `source ${range.replace(/(?<=\w)@.*/, '')} for ${name}`,
+    );
+  return [
+    ...listed(dependencies, devDependencies, optionalDependencies, peerDependencies, catalog, catalogs),
+    ...swaps,
+    ...stringsOf([manifest.name]).map((name) => `${LOCAL}npm package ${name}`),
+  ];
 }
 
 const leaves = (table: unknown): [string, string][] =>
@@ -66,6 +70,8 @@ const leaves = (table: unknown): [string, string][] =>
 
 function pythonPackage(requirement: string): string[] {
   const name = /^\s*([A-Za-z0-9][\w.-]*)\s*($|[[(<>=!~;@#\\])/.exec(requirement)?.[1];
+  const folder = /^\s*(?:-e +)?(\.\.?\/[^\s[]+)/.exec(requirement)?.[1];
+  if (folder) return [`source ${folder}`];
   return [...(name ? [`Python package ${name.toLowerCase().replace(/[-_.]+/g, '-')}`] : []), ...sources(requirement)];
 }
 
@@ -81,8 +87,15 @@ function pyproject(manifest: Table): string[] {
     tableAt(manifest, 'build-system', 'requires'),
     tableAt(tool, 'uv', 'dev-dependencies'),
   ];
+  const folders = leaves([tables, tableAt(tool, 'uv', 'sources')]).flatMap(([key, text]) =>
+    key === 'path' ? [`source ${text}`] : [],
+  );
   const names = [...lists.flatMap(leaves).map(([, text]) => text), ...tables.flatMap((table) => Object.keys(table))];
-  return [...names.flatMap(pythonPackage), ...sources(leaves([tables, poetry.source, tableAt(tool, 'uv')]).join('\n'))];
+  return [
+    ...names.flatMap(pythonPackage),
+    ...folders,
+    ...sources(leaves([tables, poetry.source, tableAt(tool, 'uv')]).join('\n')),
+  ];
 }
 
 function cargoManifest(manifest: Table): string[] {
@@ -90,16 +103,36 @@ function cargoManifest(manifest: Table): string[] {
   const tables = owners.flatMap((owner) =>
     ['dependencies', 'dev-dependencies', 'build-dependencies'].map((key) => tableAt(owner, key)),
   );
-  return [...tables, ...Object.values(tableAt(manifest, 'patch'))]
-    .flatMap((table) => Object.entries(tableAt(table)))
-    .flatMap(([name, wanted]) => {
-      const { path, package: real, registry } = tableAt(wanted);
-      const elsewhere = [
+  const patches = Object.values(tableAt(manifest, 'patch')).map((table) => tableAt(table));
+  return [...tables, ...patches].flatMap((table) =>
+    Object.entries(table).flatMap(([name, wanted]) => {
+      const { path, package: real, registry, workspace } = tableAt(wanted);
+      const crate = `crate ${stringsOf([real])[0] ?? name}`;
+      if (workspace) return [];
+      if (path) return [patches.includes(table) ? `source of ${crate}, in the repository` : LOCAL + crate];
+      return [
+        crate,
         ...sources(stringsOf(wanted).join('\n')),
         ...stringsOf([registry]).map((text) => `source ${text}`),
       ];
-      return path ? [] : [`crate ${stringsOf([real])[0] ?? name}`, ...elsewhere];
-    });
+    }),
+  );
+}
+
+function goModule(text: string): string[] {
+  const required = found(text.replace(/.*\/\/ indirect/g, ''), /([\w.-]+\.\w+(?:\/[\w.~/-]+)?) +v\d/g);
+  const replaced = found(text, /=> +(\.\S*)/g).map((folder) => `source ${folder}`);
+  return [...required.map((name) => `Go module ${name.replace(/\/v\d+$/, '')}`), ...replaced];
+}
+
+function lockFile(path: string, text: string): string[] {
+  const addresses = path.endsWith('.json')
+    ? found(text, RESOLVED).map(source)
+    : sources(text.replace(/^\s*(deprecated|description)\b.*/gm, ''));
+  const links = found(text, /"node_modules\/([^"]+)": *\{\s*"resolved": *"[^":]+"/g).map(
+    (name) => `${LOCAL}npm package ${name}`,
+  );
+  return [...addresses, ...links, ...found(text, LOCKED_FILE).map((file) => `source ${file}`)];
 }
 
 const READERS: [RegExp, (text: string) => string[]][] = [
@@ -128,13 +161,7 @@ const READERS: [RegExp, (text: string) => string[]][] = [
       ...sources(text),
     ],
   ],
-  [
-    /^go\.mod$/,
-    (text) =>
-      found(text.replace(/.*\/\/ indirect/g, ''), /([\w.-]+\.\w+(?:\/[\w.~/-]+)?) +v\d/g).map(
-        (name) => `Go module ${name.replace(/\/v\d+$/, '')}`,
-      ),
-  ],
+  [/^go\.mod$/, goModule],
   [/^Cargo\.toml$/, (text) => cargoManifest(tomlOf(text))],
   [
     /^pom\.xml$/,
@@ -149,11 +176,7 @@ const READERS: [RegExp, (text: string) => string[]][] = [
 ];
 
 function readerOf(path: string): ((text: string) => string[]) | undefined {
-  if (LOCK_FILE.test(path))
-    return (text) =>
-      path.endsWith('.json')
-        ? found(text, RESOLVED).map(source)
-        : sources(text.replace(/^\s*(deprecated|description)\b.*/gm, ''));
+  if (LOCK_FILE.test(path)) return (text) => lockFile(path, text);
   if (REQUIREMENTS_FILE.test(path)) return (text) => text.split(/\r?\n/).flatMap(pythonPackage);
   if (/(^|\/)\.cargo\/config(\.toml)?$/.test(path)) return sources;
   return READERS.find(([name]) => name.test(posix.basename(path)))?.[1];

@@ -1,19 +1,21 @@
-import { jsonOf, stringsOf } from '../detect/tree.ts';
 import type { Change } from './change.ts';
-import { declaresDependencies, dependenciesIn } from './manifests.ts';
+import { declaresDependencies, dependenciesIn, LOCAL } from './manifests.ts';
 
 /** The packages and sources that a change names and no manifest of the base does. */
 export async function newDependencies({ base, files }: Change): Promise<string[]> {
   const added = new Map<string, string>();
   for (const { path, before, after } of files) {
-    const known = new Set(dependenciesIn(path, before));
-    for (const item of dependenciesIn(path, after)) if (!known.has(item) && !added.has(item)) added.set(item, path);
+    const had = new Set(dependenciesIn(path, before));
+    for (const item of dependenciesIn(path, after)) if (!had.has(item) && !added.has(item)) added.set(item, path);
   }
-  for (const path of added.size > 0 ? base.paths.filter(declaresDependencies) : []) {
-    const text = await base.read(path);
-    const ownName = path.endsWith('/package.json') ? stringsOf([jsonOf(text).name]) : [];
-    for (const item of [...dependenciesIn(path, text), ...ownName.map((name) => `npm package ${name}`)])
-      added.delete(item);
-  }
-  return [...added].map(([item, path]) => `${item} (${path})`);
+  if (added.size === 0) return [];
+
+  const manifests = base.paths.filter(declaresDependencies);
+  const known = new Set(
+    (await Promise.all(manifests.map(async (path) => dependenciesIn(path, await base.read(path))))).flat(),
+  );
+  // A local package is ordinary code, unless it takes the place of one from a registry, such as the test runner.
+  const isNew = (item: string) =>
+    !known.has(item) && (item.startsWith(LOCAL) ? known.has(item.slice(LOCAL.length)) : !known.has(LOCAL + item));
+  return [...added].filter(([item]) => isNew(item)).map(([item, path]) => `${item} (${path})`);
 }

@@ -82,7 +82,7 @@ test.each([
   ],
   ['unittest', { 'test_a.py': 'import unittest' }, undefined, 'python3 -m unittest discover'],
   ['Django', { 'manage.py': '', 'requirements.txt': 'django' }, `${PIP} -r requirements.txt`, 'python3 manage.py test'],
-  ['Go', { 'go.mod': 'module a\nrequire b.io/c v1.0.0' }, 'go mod download', 'go test ./...'],
+  ['Go', { 'go.mod': 'module a\nrequire b.io/c v1.0.0' }, expect.stringContaining('go mod download'), 'go test ./...'],
   [
     'Cargo with nothing to fetch',
     { 'Cargo.toml': '[dependencies]\n\n[lib]' },

@@ -38,7 +38,8 @@ async function detectGo(tree: Tree): Promise<SettingsLayer> {
   const module = await tree.read('go.mod');
   if (module === null) return {};
   const downloads = /^require\b/m.test(module) && !tree.has('vendor/modules.txt');
-  return { ...(downloads && { setup: 'go mod download' }), test: 'go test ./...' };
+  // Vetting fills the build cache, which every later checkout starts from.
+  return { ...(downloads && { setup: 'go mod download && (go vet ./... || true)' }), test: 'go test ./...' };
 }
 
 async function detectCargo(tree: Tree): Promise<SettingsLayer> {

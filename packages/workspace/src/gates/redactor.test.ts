@@ -30,6 +30,13 @@ test('a private key is masked whole, cut short or inside JSON', () => {
     expect(redactor([])(text)).not.toMatch(/[\w+/]{12}/);
 });
 
+test("a line of a key's body is masked without its header, and a hash is not", () => {
+  const line = 'MIIEvQx7'.repeat(8);
+  for (const prefix of ['', 'key.pem:3:', '12\t', '-'])
+    expect(redactor([])(`${prefix}${line}\n`)).toBe(`${prefix}[redacted]\n`);
+  expect(redactor([])('aF09'.repeat(16))).toBe('aF09'.repeat(16));
+});
+
 test('code that only talks about credentials is left as it is', () => {
   const code = [
     'const password = process.env.PASSWORD;',

@@ -25,9 +25,13 @@ export const TOKEN = new RegExp(
 
 const PRIVATE_KEY =
   /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)(?=(?:\s|\\[rn])[^]{0,120}?[\w+/]{40})(?:[^]{0,12000}?(?=-----END)|[^-]*)/g;
+/** A line of a key's body with no header in sight, as a search, a diff or the tail of a file shows it. */
+const KEY_LINE =
+  /(^[+ -]?|\d[:\t] ?)(?=[\w+/]{0,69}[g-z])(?=[\w+/]{0,69}[A-Z])[A-Za-z0-9+/]{64}(?:[A-Za-z0-9+/]{6})?$/gm;
 /** Each has one group: the text before the secret, which stays. */
 const LABELLED = [
   PRIVATE_KEY,
+  KEY_LINE,
   /(:\/\/[^\s:/@]{0,200}:)[^\s/@${<]{3,500}(?=@(?!localhost\b|127\.0\.0\.1))/g,
   /(\bAuthorization["']?\s*[:=]\s*["']?(?:Bearer|Basic|token) )[\w.~+/=-]{20,}/gi,
   /(aws_?secret_?access_?key["']?\s*[:=]\s*["']?)[A-Za-z0-9/+]{40}/gi,

@@ -15,9 +15,11 @@ exports.explain = (error) => {
   const frames = stack.search(/^\s+at /m);
   const head = frames < 0 ? stack : stack.slice(0, frames);
   const compared = error.expected !== undefined && error.operator !== '==' && error.expected !== error.actual;
+  // Vitest's `diff` is the difference itself, and newer Node's is the name of a style.
+  const diff = String(error.diff).includes('\n') ? error.diff : null;
   return [
     head.includes(error.message) ? head.trimEnd() : `${error.name}: ${error.message}`,
-    compared && (error.diff ?? `Expected: ${show(error.expected)}\nActual: ${show(error.actual)}`),
+    compared && (diff ?? `Expected: ${show(error.expected)}\nActual: ${show(error.actual)}`),
     frames >= 0 && stack.slice(frames),
     error.cause?.message && `Caused by: ${error.cause.message}`,
   ]
