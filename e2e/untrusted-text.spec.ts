@@ -52,3 +52,11 @@ test('text from a ticket or a model stays text, and loads nothing', async ({ sta
   expect(fetched).toEqual([]);
   server.close();
 });
+
+test('Markdown too deep to parse is shown as it was written', async ({ stack, page }) => {
+  const bodies = [`${'- '.repeat(30_000)}the end`, `${'*'.repeat(3900)}the end${'*'.repeat(3900)}`];
+  for (const body of bodies) {
+    await page.goto(`/tickets/${await stack.addTicket({ title: 'Deeply nested', body, draft: true })}`);
+    await expect(page.getByRole('region', { name: 'Ticket' })).toContainText('the end');
+  }
+});

@@ -8,8 +8,8 @@ import { api, type Topic } from './client';
 /** Which page of a list is open. The URL holds the cursors that led to it, so there is a way back. */
 export function useCursor(parameter = 'page') {
   const [url, update] = useUrlState({ [parameter]: '' });
-  const trail = url[parameter]?.match(/\d+/g) ?? [];
-  const go = (cursors: string[]) => update({ [parameter]: cursors.join('.') });
+  const trail = url[parameter]?.match(/\S+/g) ?? [];
+  const go = (cursors: string[]) => update({ [parameter]: cursors.join(' ') });
   return {
     cursor: trail.at(-1),
     /** The props of a Pager. */

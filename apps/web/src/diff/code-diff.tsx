@@ -4,6 +4,7 @@ import { FindingCard, type ShownFinding } from '@/findings/finding';
 import { count, plural } from '@/format/quantity';
 import { label } from '@/format/words';
 import { Badge } from '@/ui/badge';
+import { Paged } from '@/ui/pager';
 import { DiffLines } from './diff-lines';
 import type { DiffLine, FileLines } from './lines';
 import { placeFindings, type Placed } from './place-findings';
@@ -19,9 +20,7 @@ export const CodeDiff = memo(function CodeDiff({ files, findings }: { files: Fil
       {elsewhere.map((finding) => (
         <FindingCard key={finding.id} finding={finding} />
       ))}
-      {files.map((file) => (
-        <File key={file.path} file={file} placed={byPath.get(file.path)} />
-      ))}
+      <Paged items={files}>{(file) => <File key={file.path} file={file} placed={byPath.get(file.path)} />}</Paged>
     </div>
   );
 });

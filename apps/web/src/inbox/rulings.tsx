@@ -8,6 +8,7 @@ import { useKeys } from '@/hooks/use-keys';
 import { Part } from '@/ticket/panel';
 import { Button, Key } from '@/ui/button';
 import { Input } from '@/ui/field';
+import { PAGE_SIZE, Pager } from '@/ui/pager';
 
 export type Rulings = NonNullable<Resolution['rulings']>;
 
@@ -37,6 +38,7 @@ export function RulingsField({
     const before = rulingOn(id);
     onChange(before?.decision === decision ? without(id) : [...without(id), { ...before, finding: id, decision }]);
   }
+  const start = cursor - (cursor % PAGE_SIZE);
   const current = findings[cursor];
   useKeys({
     n: () => move(1),
@@ -46,7 +48,8 @@ export function RulingsField({
 
   return (
     <Part title="Open findings. Your rulings bind later reviewers">
-      {findings.map((finding, i) => {
+      {findings.slice(start, start + PAGE_SIZE).map((finding, offset) => {
+        const i = start + offset;
         const ruling = rulingOn(finding.id);
         return (
           <FindingCard
@@ -95,6 +98,10 @@ export function RulingsField({
           </FindingCard>
         );
       })}
+      <Pager
+        onPrevious={start > 0 && (() => setCursor(start - PAGE_SIZE))}
+        onNext={start + PAGE_SIZE < findings.length && (() => setCursor(start + PAGE_SIZE))}
+      />
     </Part>
   );
 }

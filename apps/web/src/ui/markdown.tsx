@@ -1,4 +1,4 @@
-import { memo, type ReactNode } from 'react';
+import { PureComponent, type ReactNode } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 
@@ -23,13 +23,28 @@ const COMPONENTS: Components = {
   h3: 'h5',
 };
 
-/** Untrusted text. Raw HTML in it is shown as it was written. */
-export const Markdown = memo(function Markdown({ children }: { children: string }) {
-  return (
-    <div className="markdown">
-      <ReactMarkdown remarkPlugins={[remarkGfm]} components={COMPONENTS}>
-        {children}
-      </ReactMarkdown>
-    </div>
-  );
-});
+const LONGEST_BLOCK = 8000;
+const DEEPLY_NESTED = /^[ \t]*(?:(?:>|[-+*][ \t]|\d{1,9}[.)][ \t])[ \t]*){30}/m;
+
+/** Parsing takes quadratic time in the depth of nesting and the length of a block, and could freeze the page. */
+const isTooDear = (text: string) =>
+  DEEPLY_NESTED.test(text) || text.split(/\n[ \t\r]*\n/).some((block) => block.length > LONGEST_BLOCK);
+
+/** Untrusted text. Raw HTML in it is shown as it was written, and so is a text that cannot be parsed. */
+export class Markdown extends PureComponent<{ children: string }, { failed: boolean }> {
+  override state = { failed: false };
+
+  static getDerivedStateFromError = () => ({ failed: true });
+
+  override render() {
+    const text = this.props.children;
+    if (this.state.failed || isTooDear(text)) return <p className="whitespace-pre-wrap wrap-anywhere">{text}</p>;
+    return (
+      <div className="markdown">
+        <ReactMarkdown remarkPlugins={[remarkGfm]} components={COMPONENTS}>
+          {text}
+        </ReactMarkdown>
+      </div>
+    );
+  }
+}

@@ -11,7 +11,10 @@ interface PagerProps {
 export function Pager({ onPrevious, onNext }: PagerProps) {
   if (!onPrevious && !onNext) return null;
   return (
-    <div className="flex shrink-0 justify-center gap-2 p-2">
+    <div
+      className="flex shrink-0 justify-center gap-2 p-2"
+      onClick={({ currentTarget }) => showTop(currentTarget.parentElement)}
+    >
       <Button variant="ghost" disabled={!onPrevious} onClick={onPrevious || undefined}>
         <ChevronLeft />
         Previous
@@ -24,7 +27,12 @@ export function Pager({ onPrevious, onNext }: PagerProps) {
   );
 }
 
-const PAGE_SIZE = 25;
+/** The buttons are at the foot of a list, and the new page is read from its head. */
+function showTop(list: Element | null) {
+  if (list && list.getBoundingClientRect().top < 0) list.scrollIntoView();
+}
+
+export const PAGE_SIZE = 25;
 
 /** Pages a list that arrived whole, as part of something else. */
 export function Paged<Item>({

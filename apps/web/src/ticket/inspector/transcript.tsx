@@ -78,7 +78,7 @@ const Entry = memo(function Entry({ entry }: Pick<TranscriptLine, 'entry'>) {
             </>
           }
         >
-          <Output>{JSON.stringify(entry.input ?? null, null, 2)}</Output>
+          <Output>{spelledOut(entry.input)}</Output>
           <Output>{entry.output || '(no output)'}</Output>
         </Fold>
       );
@@ -100,6 +100,16 @@ function Fold({ title, figure, children }: { title: ReactNode; figure: string; c
       {children}
     </Disclosure>
   );
+}
+
+/** A tool's input with its strings unescaped, since they are mostly code. */
+function spelledOut(input: unknown): string {
+  if (typeof input !== 'object' || input === null) return JSON.stringify(input ?? null);
+  const fields = Object.entries(input).map(([name, value]: [string, unknown]) => {
+    const text = typeof value === 'string' ? value : JSON.stringify(value, null, 2);
+    return `${name}:${text.includes('\n') ? '\n' : ' '}${text}`;
+  });
+  return fields.join('\n');
 }
 
 /** What a tool call is about, in one line. */
