@@ -128,6 +128,7 @@ test('a large file is shown around the definition that its anchor names', async 
   const { text } = await promptFor(CODER, { design: { ...design, readSet } });
   expect(text).toContain('function target');
   expect(text).toMatch(/path="src\/big.js" lines="8752-\d+ of 18002"/);
+  expect(text).toMatch(/path="src\/big.js" lines="1-\d+ of 18002"/);
   expect(text).toContain('path="src/new.js" note="not a file at the base commit"');
   expect(text.length).toBeLessThan(15_000);
 });

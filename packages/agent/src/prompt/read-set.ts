@@ -7,6 +7,8 @@ import { repositoryPath, type BaseRepository } from './repository.ts';
 const BLOCK_LIMIT = 160_000;
 const WHOLE_FILE_LIMIT = 48_000;
 const EXCERPT_LIMIT = 10_000;
+/** The head of a file says what it imports, which whoever adds to it must know. */
+const HEAD_LIMIT = 1_500;
 /** What follows an anchor is usually the body of what it names. */
 const SHARE_BEFORE_ANCHOR = 0.25;
 
@@ -61,23 +63,21 @@ function excerpts(path: string, lines: string[], anchors: string[], room: number
   const centres = (anchored.length > 0 ? anchored : [0])
     .sort((a, b) => a - b)
     .slice(0, Math.max(0, Math.floor(room / EXCERPT_LIMIT)));
-  const parts: string[] = [];
-  let end = 0;
+  const ranges: [start: number, end: number][] = [];
   for (const centre of centres) {
+    const end = ranges.at(-1)?.[1] ?? 0;
     if (centre < end) continue;
     const start = centre - linesWithin(lines.slice(end, centre).reverse(), EXCERPT_LIMIT * SHARE_BEFORE_ANCHOR);
-    end = start + linesWithin(lines.slice(start), EXCERPT_LIMIT);
-    if (end === start) continue;
-    const range = `${start + 1}-${end} of ${lines.length}`;
-    parts.push(
-      tagged('file', lines.slice(start, end).join(''), {
-        path,
-        lines: range,
-        note: 'cut: read the rest with offset and limit',
-      }),
-    );
+    ranges.push([start, start + linesWithin(lines.slice(start), EXCERPT_LIMIT)]);
   }
-  return parts.join('\n');
+  ranges.unshift([0, linesWithin(lines.slice(0, ranges[0]?.[0] ?? 0), HEAD_LIMIT)]);
+  const note = 'cut: read the rest with offset and limit';
+  return ranges
+    .filter(([start, end]) => end > start)
+    .map(([start, end]) =>
+      tagged('file', lines.slice(start, end).join(''), { path, lines: `${start + 1}-${end} of ${lines.length}`, note }),
+    )
+    .join('\n');
 }
 
 function linesWithin(lines: string[], limit: number): number {
