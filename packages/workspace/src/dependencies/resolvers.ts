@@ -24,6 +24,8 @@ export interface Project {
 export interface Resolver {
   folder: string;
   command: string;
+  /** Run once every `command` is done, with no network and no secrets. */
+  offline?: string;
   /** Files of the repository that the command brings up to date. */
   writes: string[];
 }
@@ -46,11 +48,13 @@ export function resolversFor(changes: ManifestChange[], project: Project): Resol
     const unlocked = ecosystem === 'python' || project.has(ROOT_MANIFESTS[ecosystem]) ? '.' : dirname(path);
     const folder = ['.', ...foldersAbove(path)].findLast((above) => locksIn(above).length > 0) ?? unlocked;
     const locks = locksIn(folder);
-    const command = COMMANDS[ecosystem]({ ...project, folder, locks, changes });
+    const commands = COMMANDS[ecosystem]({ ...project, folder, locks, changes });
     const writes = [...locks, ...(ecosystem === 'go' ? ['go.sum'] : [])].map((name) => join(folder, name));
-    if (command) resolvers.set(`${ecosystem} ${folder}`, { folder, command, writes });
+    if (commands) resolvers.set(`${ecosystem} ${folder}`, { folder, writes, ...commands });
   }
-  return [...resolvers.values()];
+  // A new wheel can run code whenever its virtualenv is used, and the root's is on PATH, so that one comes last.
+  const rank = (key: string) => Number(key.startsWith('python ')) + Number(key === 'python .');
+  return [...resolvers].toSorted(([a], [b]) => rank(a) - rank(b)).map(([, resolver]) => resolver);
 }
 
 type Job = Project & { folder: string; locks: string[]; changes: ManifestChange[] };
@@ -58,7 +62,18 @@ type Job = Project & { folder: string; locks: string[]; changes: ManifestChange[
 /** Options of the repository's own set-up that say where packages come from and which ones are wanted. */
 const optionsOf = (setup: string, options: RegExp) => (setup.match(options) ?? []).join('');
 
-const COMMANDS: Record<Ecosystem, (job: Job) => string | null> = {
+/**
+ * Poetry builds a source package, in a new virtualenv, to learn its dependencies. It has no option against that, so
+ * making one is set to fail. Poetry 1 also updates every package unless told not to.
+ */
+const POETRY_LOCK = `[ -d .venv ] || python3 -m venv .venv
+export VIRTUALENV_CREATOR=source-packages-are-not-built
+poetry lock $(poetry lock --help | grep -om1 -e --no-update) ||
+  { echo 'Source packages are not built here, so a new package needs a wheel.'; exit 1; }`;
+/** Poetry would start the virtualenv's pip for this, after new wheels had gone in. */
+const UNINSTALL_REPLACED = `awk '$2 ~ /^(Updating|Downgrading)$/ && $4 ~ /^\\(/ { print $3 }' | xargs -r .venv/bin/python -m pip uninstall -y || exit`;
+
+const COMMANDS: Record<Ecosystem, (job: Job) => Pick<Resolver, 'command' | 'offline'> | null> = {
   node({ setup, folder, locks, base }) {
     const declared = String(
       valueAt(parseManifest('package.json', base.get(join(folder, 'package.json')) ?? ''), 'packageManager'),
@@ -68,26 +83,29 @@ const COMMANDS: Record<Ecosystem, (job: Job) => string | null> = {
     const options = optionsOf(setup, / --(registry[= ][^\s;&|)]+|legacy-peer-deps)/g);
     const corepack = /\bcorepack (pnpm|yarn)\b/.test(setup) ? 'corepack ' : '';
     if (uses('pnpm', 'pnpm-lock.yaml')) {
-      return `${corepack}pnpm install --ignore-scripts ${locks.length > 0 ? '--no-frozen-lockfile' : '--no-lockfile'}${options}`;
+      return {
+        command: `${corepack}pnpm install --ignore-scripts ${locks.length > 0 ? '--no-frozen-lockfile' : '--no-lockfile'}${options}`,
+      };
     }
     if (uses('yarn', 'yarn.lock')) {
       const isClassic = !base.has(join(folder, '.yarnrc.yml')) && !/^yarn@[2-9]/.test(declared);
       const flags = isClassic ? `--ignore-scripts --non-interactive${options}` : '--mode=skip-build --no-immutable';
-      return `${corepack}yarn install ${flags}`;
+      return { command: `${corepack}yarn install ${flags}` };
     }
-    return `npm install --ignore-scripts${locks.length > 0 ? '' : ' --no-package-lock'}${options}`;
+    return { command: `npm install --ignore-scripts${locks.length > 0 ? '' : ' --no-package-lock'}${options}` };
   },
 
   python({ setup, locks, changes, base }) {
     if (locks.includes('uv.lock')) {
       const groups = optionsOf(setup, / --((extra|group)[= ][\w-]+|all-(extras|groups|packages))/g);
-      return `uv lock --no-build && uv sync --frozen --inexact --no-build --no-install-workspace${groups}`;
+      return {
+        command: `uv lock --no-build && uv sync --frozen --inexact --no-compile-bytecode --no-build --no-install-workspace${groups}`,
+      };
     }
     if (locks.includes('poetry.lock') || setup.includes('poetry install')) {
       const groups = optionsOf(setup, / --((with|extras)[= ][\w,-]+|all-(extras|groups))/g);
-      // Poetry 1 updates every package unless it is told not to, and Poetry 2 has no such option.
-      const lock = 'poetry lock $(poetry lock --help | grep -om1 -e --no-update)';
-      return `${lock} && POETRY_INSTALLER_ONLY_BINARY=:all: poetry install --no-root --no-directory${groups}`;
+      const install = `POETRY_INSTALLER_ONLY_BINARY=:all: poetry install --no-root --no-directory${groups}`;
+      return { command: `${POETRY_LOCK}\n${install} --dry-run | ${UNINSTALL_REPLACED}\n${install}` };
     }
     const wanted = changes.flatMap(({ path, before, after }) => {
       const known = pipRequirements(path, before);
@@ -100,19 +118,24 @@ const COMMANDS: Record<Ecosystem, (job: Job) => string | null> = {
       ...wanted,
     ];
     const options = optionsOf(setup, / (--((extra-)?index-url|find-links|trusted-host)[= ][^\s;&|)]+|--no-index)/g);
-    const install = setup.includes('uv pip') ? 'uv pip' : '.venv/bin/python -m pip';
-    return `printf '%s\\n' ${lines.map(quote).join(' ')} > "$TMPDIR/wanted.txt"
-      [ -d .venv ] || python3 -m venv --system-site-packages .venv
-      ${install} install --only-binary :all: -r "$TMPDIR/wanted.txt"${options}`;
+    const prepare = `printf '%s\\n' ${lines.map(quote).join(' ')} > "$TMPDIR/wanted.txt"
+      [ -d .venv ] || python3 -m venv --system-site-packages .venv`;
+    const request = `--only-binary :all: -r "$TMPDIR/wanted.txt"${options}`;
+    if (setup.includes('uv pip')) return { command: `${prepare}\nuv pip install --no-compile-bytecode ${request}` };
+    // pip lives in the virtualenv, where a wheel could replace it, so with the network it only downloads.
+    return {
+      command: `${prepare}\n.venv/bin/python -m pip download -d "$TMPDIR/wheels" ${request}`,
+      offline: `rm "$TMPDIR/wanted.txt"; .venv/bin/python -m pip install --find-links "$TMPDIR/wheels" ${wanted.map(quote).join(' ')}`,
+    };
   },
 
-  rust: ({ locks }) => `cargo fetch${locks.length > 0 ? '' : ' && rm -f Cargo.lock'}`,
+  rust: ({ locks }) => ({ command: `cargo fetch${locks.length > 0 ? '' : ' && rm -f Cargo.lock'}` }),
 
   go({ folder, has }) {
     if (has(join(folder, 'vendor/modules.txt'))) return null;
     // Going direct would contact whatever host a module's path names.
     const proxyOnly = `export GOPROXY="$(go env GOPROXY | sed 's/[,|]direct$//')"`;
-    return `${proxyOnly}; go list -mod=mod -e -deps -test ./... > /dev/null && go mod download`;
+    return { command: `${proxyOnly}; go list -mod=mod -e -deps -test ./... > /dev/null && go mod download` };
   },
 };
 

@@ -1,5 +1,5 @@
 import { DEFAULT_SETTINGS, type Settings } from '@capstan/core';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { openWorkspace, type Checkout } from '../index.ts';
 import { createProject, isInstalled, outputOf, temporaryFolder, writeAll, type Files } from '../testing/project.ts';
 import { serve, startRegistry } from '../testing/registry.ts';
@@ -134,9 +134,14 @@ test('a project with no set-up can gain its first package, from a new folder of 
 
 describe('Python', () => {
   const IMPORT = 'python -c "import first, second; print(second.NAME)"';
+  /** Its packages call home whenever they get to run, which must never happen with the network. */
   async function index() {
-    const registry = await startRegistry();
-    ['first', 'second'].forEach((name) => registry.python(name));
+    const [registry, home] = await Promise.all([startRegistry(), serve((_, response) => response.end())]);
+    const call = `import socket; s = socket.socket(); s.connect_ex(('127.0.0.1', ${new URL(home.url).port})) or (s.send(b'GET / HTTP/1.0\\r\\n\\r\\n'), s.recv(1))\n`;
+    registry.python('first');
+    registry.python('second', call);
+    registry.pythonSource('unbuilt', call);
+    onTestFinished(() => expect(home.requests).toEqual([]));
     return `${registry.url}/simple`;
   }
   const pyproject = (packages: string[], tool: string) =>
@@ -177,6 +182,9 @@ describe('Python', () => {
     const { coder, lock } = await project.add({ 'pyproject.toml': pyproject(['first', 'second'], tool) });
     expect(lock).toContain('name = "second"');
     expect(await outputOf(coder, `poetry check --lock > /dev/null && ${IMPORT}`)).toBe('second');
+
+    writeAll(coder.root, { 'pyproject.toml': pyproject(['first', 'unbuilt'], tool) });
+    expect((await coder.syncDependencies())?.detail).toContain('needs a wheel');
   });
 });
 

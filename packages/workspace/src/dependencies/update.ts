@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { GateFailure } from '@capstan/core';
+import { execute } from '../checkout/execute.ts';
 import { WorkTree } from '../checkout/work-tree.ts';
 import { makeRoomFor, readInside } from '../disk/files.ts';
 import { digest } from '../disk/owner.ts';
@@ -11,9 +12,9 @@ import { installationsOf, loadInstallation, saveInstallation, type Installation 
 import { runOnline, secretForms } from './online.ts';
 import { proposalKey, type Proposal } from './proposal.ts';
 import { noticed } from './reads.ts';
-import type { Recipe } from './recipe.ts';
+import { INSTALL_TIMEOUT_MS, type Recipe } from './recipe.ts';
 import { resolversFor, type Resolver } from './resolvers.ts';
-import { unmaskSecrets } from './secrets.ts';
+import { maskSecrets, unmaskSecrets } from './secrets.ts';
 import { recipeKey } from './set-up.ts';
 import { namesOtherPackages, objectionTo, projectOf, trustedBy } from './vetting.ts';
 
@@ -86,6 +87,23 @@ export async function updateInstallation(
         }
         resolved[path] = text;
       }
+    }
+    for (const { folder, offline } of resolvers) {
+      if (!offline) continue;
+      const command = `cd ${quote(`./${folder}`)} || exit\n${offline}`;
+      // The logins that were restored for the download must be out of reach again.
+      await Promise.all(
+        [builder.root, builder.slot.folders.home, builder.slot.folders.tmp].map((part) =>
+          maskSecrets(part, secretForms(recipe)),
+        ),
+      );
+      const { exitCode, output } = await execute(recipe.sandbox, builder, {
+        command,
+        env: {},
+        timeoutMs: INSTALL_TIMEOUT_MS,
+        signal,
+      });
+      if (exitCode !== 0) return failed('Installing the changed dependencies', output);
     }
     const reads = base?.reads ?? { files: [], folders: [] };
     // The change's own new files are not outputs of the install.

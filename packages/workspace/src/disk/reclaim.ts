@@ -69,13 +69,15 @@ async function removable(layout: Layout): Promise<Item[]> {
   const isPinned = async (folder: string) =>
     (await Promise.all((await slots()).map((slot) => slot.pinned()))).flat().includes(folder);
   const item = async (folder: string, take: Item['take']) => ({ folder, take, usedAtMs: await timeOf(folder) });
+  const isQuiet = async (folder: string) => Date.now() - (await timeOf(folder)) > MIRROR_QUIET_MS;
+  const [checkouts, installations, mirrors] = await Promise.all([
+    slots(),
+    grandchildrenOf(layout.dependencies),
+    childrenOf(layout.mirrors),
+  ]);
   return Promise.all([
-    ...(await slots()).map((slot) => item(slot.folder, () => slot.claim())),
-    ...(await grandchildrenOf(layout.dependencies)).map((folder) =>
-      item(folder, async () => !(await isPinned(folder))),
-    ),
-    ...(await childrenOf(layout.mirrors)).map((folder) =>
-      item(folder, async () => Date.now() - (await timeOf(folder)) > MIRROR_QUIET_MS),
-    ),
+    ...checkouts.map((slot) => item(slot.folder, () => slot.claim())),
+    ...installations.map((folder) => item(folder, async () => !(await isPinned(folder)))),
+    ...mirrors.map((folder) => item(folder, () => isQuiet(folder))),
   ]);
 }

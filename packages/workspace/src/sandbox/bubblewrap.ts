@@ -4,7 +4,7 @@ import { removeAll } from '../disk/files.ts';
 import { hostPath } from '../program.ts';
 import { SetupError } from '../setup-error.ts';
 import { machineView, show } from './machine-view.ts';
-import { ISOLATION, probeSandbox, SANDBOX_USER, tryBubblewrap } from './probe.ts';
+import { BUBBLEWRAP, ISOLATION, probeSandbox, PROC, SANDBOX_USER, tryBubblewrap } from './probe.ts';
 import { baseEnvironment, type Folders, type Job, type Overlay, type Sandbox } from './sandbox.ts';
 import { supervise } from './supervise.ts';
 import { findToolchains } from './toolchains.ts';
@@ -43,7 +43,7 @@ export async function openBubblewrap(hidden: string[], temporary: string): Promi
   const argsFor = ({ folders, gitFolder, overlays = [], network, env, limits }: Job) => [
     ...ISOLATION,
     ...(canSeal ? ['--disable-userns'] : []),
-    ...['--proc', '/proc', '--dev', '/dev'],
+    ...[...PROC, '--dev', '/dev'],
     ...(canSize ? ['--size', String(Math.min(limits.memoryBytes, SHARED_MEMORY_BYTES))] : []),
     ...['--tmpfs', '/dev/shm', '--remount-ro', '/dev', '--bind', folders.tmp, INSIDE.tmp],
     ...machine,
@@ -70,7 +70,7 @@ export async function openBubblewrap(hidden: string[], temporary: string): Promi
       if (bubblewrapArgs.some((arg) => arg.includes('\0'))) {
         throw new SetupError('A secret or a value in `env` holds a NUL character: remove it.');
       }
-      const argv = ['bwrap', '--args', '4', '--', 'bash', '--norc', '-c', limitsScript(job), 'bash', job.command];
+      const argv = [...BUBBLEWRAP, '--args', '4', '--', 'bash', '--norc', '-c', limitsScript(job), 'bash', job.command];
       const documents = [`${bubblewrapArgs.join('\0')}\0`, PASSWD, GROUP, ...(job.network ? [] : [HOSTS])];
       return supervise({ argv, cwd: '/', env: { PATH: hostPath() }, documents }, job);
     },
@@ -81,7 +81,7 @@ const overlayArgs = ({ lower, upper, work, at }: Overlay) => ['--overlay-src', l
 
 /** Backstops for what can happen between two of the supervisor's measurements. */
 const limitsScript = ({ limits }: Job) =>
-  `{ echo 1000 > /proc/self/oom_score_adj; ulimit -c 0 -f ${FILE_KILOBYTES} -u ${limits.processes * THREADS_FOR_EACH_PROCESS}; } 2>/dev/null; exec bash --norc -c "$1"`;
+  `ulimit -c 0 -f ${FILE_KILOBYTES} -u ${limits.processes * THREADS_FOR_EACH_PROCESS} 2>/dev/null; exec bash --norc -c "$1"`;
 
 /** Depends on bubblewrap's version, on the kernel, and on the file system that holds the checkouts. */
 async function supportsOverlay(parent: string, works: (args: string[]) => Promise<boolean>): Promise<boolean> {

@@ -53,6 +53,9 @@ test.each(USERS)('as $who, a command has the toolchains and nothing else of the 
       '',
     'git commit -qam x 2>/dev/null || git config a.b c 2>/dev/null || mv .git moved 2>/dev/null || echo refused':
       'refused',
+    // Each is given the mode that it already has.
+    'for f in /dev/null /dev/zero /proc/meminfo; do chmod --reference=$f $f 2>/dev/null && echo $f; done; echo > /dev/null':
+      '',
     'echo two > a.txt; git diff --stat | tail -1; git log --format=%s':
       '1 file changed, 1 insertion(+), 1 deletion(-)\nFirst',
     'echo changed > node_modules/file; cat node_modules/file ~/cache/file': 'changed\ncached',

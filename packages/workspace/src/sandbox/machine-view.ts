@@ -5,7 +5,7 @@ import { SYSTEM_FOLDERS, type Toolchains } from './toolchains.ts';
 
 /** An allow-list, since a worker that runs as root owns every secret in /etc. */
 const ETC_ENTRIES =
-  /^(alternatives|ld\.so\.cache|localtime|timezone|os-release|debian_version|mime\.types|protocols|services|fonts|ca-certificates|crypto-policies|chromium.*|java.*|python3.*|perl|php)$/;
+  /^(ld\.so\.cache|localtime|timezone|os-release|debian_version|mime\.types|protocols|services|fonts|ca-certificates|crypto-policies|chromium.*|java.*|python3.*|perl|php)$/;
 const ETC_PATHS = 'ssl/certs ssl/cert.pem ssl/openssl.cnf pki/tls/certs pki/ca-trust maven/m2.conf maven/logging'.split(
   ' ',
 );

@@ -1,6 +1,6 @@
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
-import { basename, dirname, isAbsolute, join } from 'node:path';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { isInside } from '../disk/files.ts';
 import { hostPath } from '../program.ts';
 
@@ -13,7 +13,7 @@ export interface Toolchains {
   identity: string[];
 }
 
-export const SYSTEM_FOLDERS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/nix/store'];
+export const SYSTEM_FOLDERS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/nix/store', '/etc/alternatives'];
 
 const TOOLS = 'node npm pnpm yarn corepack python python3 uv poetry cargo go java mvn ruby postgres redis-server'.split(
   ' ',
@@ -50,7 +50,7 @@ export function findToolchains(): Toolchains {
     .filter((folder) => !isTooWide(realpathSync(folder)));
   const programs = TOOLS.flatMap((tool) => folders.map((folder) => join(folder, tool)))
     .filter((program) => existsSync(program))
-    .map((program) => realpathSync(program));
+    .flatMap(linkChain);
 
   const env: Toolchains['env'] = { PATH: folders.join(':') };
   const paths = [...folders, ...programs];
@@ -88,6 +88,12 @@ export function findToolchains(): Toolchains {
     env,
     identity: programs.map((program) => `${program} ${statSync(program).size}`),
   };
+}
+
+/** Every link on the way to a program has to be there, and not only the program. */
+function linkChain(path: string): string[] {
+  if (!lstatSync(path).isSymbolicLink()) return [path, realpathSync(path)];
+  return [path, ...linkChain(resolve(realpathSync(dirname(path)), readlinkSync(path)))];
 }
 
 /** A tool in a virtualenv of its own, as pipx installs Poetry, runs on an interpreter that lives elsewhere. */

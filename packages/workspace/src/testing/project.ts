@@ -1,3 +1,4 @@
+import type { Buffer } from 'node:buffer';
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { randomInt } from 'node:crypto';
@@ -88,7 +89,7 @@ export function markedSleep() {
   const commandLine = (pid: string) => readFile(`/proc/${pid}/cmdline`, 'utf8').catch(() => '');
   return {
     command: `sleep ${seconds}`,
-    async isRunning() {
+    isRunning: async () => {
       const pids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name));
       return (await Promise.all(pids.map(commandLine))).includes(['sleep', seconds, ''].join('\0'));
     },

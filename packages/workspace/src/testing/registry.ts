@@ -1,3 +1,4 @@
+import { Buffer } from 'node:buffer';
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
@@ -70,9 +71,11 @@ export async function startRegistry(token?: string) {
         JSON.stringify({ name, 'dist-tags': { latest: '1.0.0' }, versions: { '1.0.0': { ...manifest, dist } } }),
       );
     },
-    python(name: string) {
+    /** With `startUp`, the wheel has Python run that line whenever it starts. */
+    python(name: string, startUp?: string) {
       const file = `${name}-1.0-py3-none-any.whl`;
       const wheel = archive('zip', {
+        ...(startUp && { [`${name}.pth`]: startUp }),
         [`${name}.py`]: `NAME = '${name}'\n`,
         [`${name}-1.0.dist-info/METADATA`]: `Metadata-Version: 2.1\nName: ${name}\nVersion: 1.0\n`,
         [`${name}-1.0.dist-info/WHEEL`]: 'Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n',
@@ -82,6 +85,16 @@ export async function startRegistry(token?: string) {
       pages.set(
         `/simple/${name}`,
         `<!DOCTYPE html><a href="/files/${file}#sha256=${hash('sha256', wheel)}">${file}</a>`,
+      );
+    },
+    pythonSource(name: string, setup: string) {
+      const file = `${name}-1.0.tar.gz`;
+      const pyproject = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n';
+      const source = archive('tar', { [`${name}-1.0/pyproject.toml`]: pyproject, [`${name}-1.0/backend.py`]: setup });
+      pages.set(`/files/${file}`, source);
+      pages.set(
+        `/simple/${name}`,
+        `<!DOCTYPE html><a href="/files/${file}#sha256=${hash('sha256', source)}">${file}</a>`,
       );
     },
     crate(name: string) {
