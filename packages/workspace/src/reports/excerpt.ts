@@ -1,6 +1,6 @@
 const TROUBLE = /error|fail|panic|exception|traceback|fatal|not ok|cannot|not found|undefined|expected|✖|✗/i;
 const NOISE =
-  /^\s*at .*(node_modules\/|\(<anonymous>\)$)|\bnode:(internal\/|async_hooks:)|^npm (error|ERR!|notice|warn)/;
+  /^\s*at .*(node_modules\/|\(<anonymous>\)$)|\bnode:(internal\/|async_hooks:)|^\s*at (org\.junit|java\.base|org\.apache\.maven)\b|^npm (error|ERR!|notice|warn)/;
 const LINE_LIMIT = 500;
 
 /** Keeps the start and the end of a text. */
