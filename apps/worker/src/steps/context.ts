@@ -1,5 +1,6 @@
 import type { Base, StepFailure, StepKind, StepOf, StepResults, TicketState } from '@capstan/core';
 import type { Lease, WorkTicket } from '@capstan/store';
+import type { Caller } from '@capstan/store/ledger/take-hold';
 import type { Host } from '../host.ts';
 import type { Site } from '../site.ts';
 
@@ -7,6 +8,8 @@ export interface StepContext extends Host, Site {
   lease: Lease;
   ticket: WorkTicket;
   state: TicketState;
+  /** Set when an experiment replays the step, and pays for it. */
+  account?: Pick<Caller, 'owner' | 'phase'>;
 }
 
 export interface Failed {

@@ -1,9 +1,7 @@
 import { buildPrompt, providerFor, providerNameOf, runTurn, type Image } from '@capstan/agent';
 import { lensOf, modelFor, phaseOf, roundOf, type Meter, type Role, type Step, type Submission } from '@capstan/core';
 import { loadAttachments } from '@capstan/store';
-import { meterFor } from '@capstan/store/ledger/meter';
-import { faultPoint } from '../fault-points.ts';
-import { persist } from '../persist.ts';
+import { workerMeter } from '../meter.ts';
 import { restoreCommits } from './commits.ts';
 import { baseOf, type Failed, type StepContext } from './context.ts';
 import { transcriptOf } from './transcript.ts';
@@ -90,18 +88,8 @@ async function promptFor(context: StepContext, step: Step, commit: string) {
   return buildPrompt({ step, state, ticket: { title: ticket.title, body: ticket.body, images }, repository, diff });
 }
 
-function meterOf({ store, lease, ticket }: StepContext, step: Step, role: Role): Meter {
+function meterOf({ store, lease, ticket, account }: StepContext, step: Step, role: Role): Meter {
   const call = { role, phase: phaseOf(step), round: roundOf(step), lens: lensOf(step) };
-  const meter = meterFor(store, { stepId: lease.stepId, lease: lease.lease, owner: { ticketId: ticket.id }, ...call });
-  return {
-    async hold(request, signal) {
-      const result = await meter.hold(request, signal);
-      faultPoint('hold_taken');
-      return result;
-    },
-    async settle(hold, settlement) {
-      faultPoint('reply_received');
-      await persist(() => meter.settle(hold, settlement));
-    },
-  };
+  const owner = { ticketId: ticket.id };
+  return workerMeter(store, { stepId: lease.stepId, lease: lease.lease, owner, ...call, ...account });
 }
