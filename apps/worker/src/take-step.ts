@@ -1,6 +1,7 @@
 import { claimStep, LEASE_SECONDS, LeaseLostError, releaseStep, renewLease, type ClaimedStep } from '@capstan/store';
 import { faultPoint } from './fault-points.ts';
 import type { Host } from './host.ts';
+import { runExperimentStep } from './lab/experiment-step.ts';
 import { checkRepositoryStep } from './steps/repository-check.ts';
 import { runTicketStep } from './ticket-step.ts';
 
@@ -27,9 +28,10 @@ export async function takeStep(host: Host, stepId: number, interrupted: AbortSig
 }
 
 function carryOut(host: Host, claimed: ClaimedStep, signal: AbortSignal): Promise<void> {
-  const { ticketId, repositoryId } = claimed;
+  const { ticketId, repositoryId, experimentId } = claimed;
   if (ticketId) return runTicketStep(host, ticketId, claimed, signal);
   if (repositoryId) return checkRepositoryStep(host, repositoryId, claimed, signal);
+  if (experimentId) return runExperimentStep(host, experimentId, claimed, signal);
   throw new Error(`Step ${claimed.stepId} belongs to nothing that this worker knows`);
 }
 

@@ -1,6 +1,7 @@
 import { readSamples } from '@capstan/lab/files/samples';
 import { readTasks } from '@capstan/lab/files/tasks';
-import { fetchRelease, MBPP_PLUS } from '@capstan/lab/files/official';
+import { fetchRelease } from '@capstan/lab/files/download';
+import { MBPP_PLUS } from '@capstan/lab/files/official';
 import { gradeSamples, type Grade } from '@capstan/lab/grader/grade';
 import { findPython } from '@capstan/lab/grader/python';
 import type { Command } from 'commander';

@@ -1,5 +1,6 @@
 import type { Route } from '../route.ts';
 import { budgetRoutes } from './budgets.ts';
+import { experimentRoutes } from './experiments.ts';
 import { forgeRoutes } from './forge.ts';
 import { importRoutes } from './imports.ts';
 import { inboxRoutes } from './inbox.ts';
@@ -34,5 +35,6 @@ export const ROUTES: Route[] = [
   ...spendRoutes,
   ...budgetRoutes,
   ...priceRoutes,
+  ...experimentRoutes,
   ...loopHealthRoutes,
 ];

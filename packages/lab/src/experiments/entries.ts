@@ -1,10 +1,8 @@
 import { LabInputError, type LabFile } from '../files/json-lines.ts';
 import { readSamples } from '../files/samples.ts';
 import { readTasks, type Task } from '../files/tasks.ts';
-import type { TaskSpec } from './spec.ts';
+import { MOST_TRIALS, type TaskSpec } from './spec.ts';
 import { splitOf } from './split.ts';
-
-const MOST_TRIALS = 5000;
 
 /** What one trial starts from. `code` is a candidate that the user gave. */
 export interface Entry {

@@ -6,6 +6,8 @@ export type ExperimentKind = (typeof EXPERIMENT_KINDS)[number];
 export const SPLITS = ['development', 'held_out', 'all'] as const;
 export type Split = (typeof SPLITS)[number];
 
+export const MOST_TRIALS = 5000;
+
 const onTasks = {
   /** The task file's name. */
   dataset: z.string(),

@@ -5,7 +5,7 @@ import { gzipSync } from 'node:zlib';
 import { temporaryFolder } from '@capstan/workspace/testing/project';
 import { expect, onTestFinished, test } from 'vitest';
 import { fileOf, jsonLines, multiplyTasks } from '../testing/tasks.ts';
-import { fetchRelease } from './official.ts';
+import { fetchRelease } from './download.ts';
 import { readSamples } from './samples.ts';
 import { readTasks } from './tasks.ts';
 

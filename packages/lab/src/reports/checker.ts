@@ -1,16 +1,9 @@
 import { familyOf } from '@capstan/agent/providers/index';
-import { CONFIDENT, JUDGES, type ResultOf } from '../experiments/results.ts';
+import { JUDGES, type ResultOf } from '../experiments/results.ts';
 import type { SpecOf } from '../experiments/spec.ts';
 import { listOf, type CostOf, type Found, type Report } from './report.ts';
 import { rate } from './statistics.ts';
-import { counted } from './words.ts';
-
-const NAMES = {
-  trust: 'Trust the author',
-  confidence: `Stated confidence of ${CONFIDENT}%`,
-  review: 'Model review',
-  checker_tests: 'Tests from the specification',
-};
+import { counted, JUDGE_NAMES } from './words.ts';
 
 export function checkerReport(
   trials: Found<ResultOf<'checker'>>[],
@@ -36,7 +29,7 @@ export function checkerReport(
         note: 'False accepts are a share of the wrong candidates, and false rejects of the right ones. A reply with no usable answer rejects.',
         columns: ['False accepts', 'False rejects', 'No answer', 'Cost'],
         rows: JUDGES.map((judge) => ({
-          name: NAMES[judge],
+          name: JUDGE_NAMES[judge],
           figures: [
             rate(wrong.map(({ accepted }) => accepted[judge] === true)),
             rate(right.map(({ accepted }) => accepted[judge] !== true)),
@@ -48,7 +41,7 @@ export function checkerReport(
     ],
     lists: JUDGES.toReversed().flatMap((judge) =>
       listOf(
-        `False accepts: ${NAMES[judge].toLowerCase()}`,
+        `False accepts: ${JUDGE_NAMES[judge].toLowerCase()}`,
         wrong.filter(({ accepted }) => accepted[judge]),
       ),
     ),

@@ -1,7 +1,7 @@
 import type { ResultOf } from '../experiments/results.ts';
 import { listOf, type CostOf, type Figure, type Found, type Report } from './report.ts';
 import { pairedDifference, rate } from './statistics.ts';
-import { counted, textOf } from './words.ts';
+import { counted, STAGE_NAMES, textOf } from './words.ts';
 
 type Trial = Found<ResultOf<'composition'>>;
 
@@ -12,8 +12,8 @@ export function compositionReport(trials: Trial[], costOf: CostOf): Report {
   const firstRight = ({ firstRight: right }: Trial) => right;
   const share = (holds: (trial: Trial) => boolean) => rate(trials.map(holds));
   const count = (holds: (trial: Trial) => boolean): Figure => ({ kind: 'count', count: trials.filter(holds).length });
-  const stage = (name: string, at: Trial['endedAt']) => ({
-    name,
+  const stage = (at: Trial['endedAt']) => ({
+    name: STAGE_NAMES[at],
     figures: [
       count((trial) => trial.endedAt === at && trial.right),
       count((trial) => trial.endedAt === at && !trial.right),
@@ -55,10 +55,7 @@ export function compositionReport(trials: Trial[], costOf: CostOf): Report {
         columns: ['Right', 'Wrong', 'Gained', 'Lost', 'Cost'],
         rows: [
           { name: 'Checker’s tests', figures: [null, null, null, null, costOf('checker_tests')] },
-          stage('First attempt', 'first_attempt'),
-          stage('Loop', 'feedback'),
-          stage('Fresh candidates', 'candidates'),
-          stage('Gave up', 'gave_up'),
+          ...(['first_attempt', 'feedback', 'candidates', 'gave_up'] as const).map(stage),
         ],
       },
     ],

@@ -6,15 +6,19 @@ import { loopReport } from './loop.ts';
 import { replayReport } from './replay.ts';
 import { listOf, type CostOf, type Found, type Report } from './report.ts';
 
+const SCRIPTED = 'A script stood in for the model. This run tests the lab, and says nothing about any real model.';
+const UNFINISHED = 'It has not finished, so these figures cover only the trials that are done.';
+
 export interface Findings {
   spec: Spec;
   scripted: boolean;
+  status: string;
   trials: Found<Result>[];
   costs: { stage: string; calls: number; usd: number }[];
 }
 
 /** What the finished trials show. */
-export function reportOn({ spec, scripted, trials, costs }: Findings): Report {
+export function reportOn({ spec, scripted, status, trials, costs }: Findings): Report {
   const only = <K extends Result['kind']>(kind: K) =>
     trials.filter((trial): trial is Found<ResultOf<K>> => trial.kind === kind);
   const costOf: CostOf = (...stages) => {
@@ -31,5 +35,7 @@ export function reportOn({ spec, scripted, trials, costs }: Findings): Report {
     composition: () => compositionReport(only('composition'), costOf),
     replay: () => replayReport(only('replay'), costOf),
   }[spec.kind]();
-  return { ...report, lists: [...report.lists, ...skipped] };
+  // The caveats travel with the conclusions, so that no reader of a report gets one without the other.
+  const caveats = [...(scripted ? [SCRIPTED] : []), ...(status === 'finished' ? [] : [UNFINISHED])];
+  return { ...report, conclusions: [...caveats, ...report.conclusions], lists: [...report.lists, ...skipped] };
 }

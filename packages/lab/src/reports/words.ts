@@ -1,8 +1,6 @@
+import { CONFIDENT } from '../experiments/results.ts';
 import type { ExperimentKind, Spec } from '../experiments/spec.ts';
 import type { Figure } from './report.ts';
-
-export const SCRIPTED_WARNING =
-  'A script stood in for the model, and nobody paid. This run tests the lab; it says nothing about any real model.';
 
 export const QUESTIONS: Record<ExperimentKind, string> = {
   loop: 'Does real feedback mend more code than “try again”?',
@@ -11,7 +9,21 @@ export const QUESTIONS: Record<ExperimentKind, string> = {
   replay: 'On a repository’s own past gate failures, does real feedback beat “try again”?',
 };
 
-const SPLIT_NAMES = { development: 'development split', held_out: 'held-out split', all: 'all tasks' };
+export const JUDGE_NAMES = {
+  trust: 'Trust the author',
+  confidence: `Stated confidence of ${CONFIDENT}%`,
+  review: 'Model review',
+  checker_tests: 'Tests from the specification',
+};
+
+export const STAGE_NAMES = {
+  first_attempt: 'First attempt',
+  feedback: 'Loop',
+  candidates: 'Fresh candidates',
+  gave_up: 'Gave up',
+};
+
+export const SPLIT_NAMES = { development: 'development split', held_out: 'held-out split', all: 'all tasks' };
 
 export const subjectOf = (spec: Spec): string =>
   spec.kind === 'replay' ? spec.repository : `${spec.dataset}, ${SPLIT_NAMES[spec.split]}, seed ${spec.seed}`;
