@@ -44,6 +44,8 @@ test('a 5,000-line diff has its finding at its line', async ({ stack, page }) =>
   await expect(page.locator('details', { hasText: 'src/rates.js' }).locator('ins')).toHaveCount(DIFF_LINES);
   await expect(page.locator('ins[data-after="4990"] + div')).toContainText('This rate is never used.');
   await expectSound(page, 'a code diff');
+  await page.getByRole('button', { name: 'C1' }).click();
+  await expect(page.getByRole('group', { name: 'Finding C1' })).toBeInViewport();
 
   for (const name of ['Evidence', 'Decisions', 'Calls', 'Pull request']) {
     await page.getByRole('tab', { name }).click();

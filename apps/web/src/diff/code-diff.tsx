@@ -4,23 +4,39 @@ import { FindingCard, type ShownFinding } from '@/findings/finding';
 import { count, plural } from '@/format/quantity';
 import { label } from '@/format/words';
 import { Badge } from '@/ui/badge';
+import { Button } from '@/ui/button';
 import { Paged } from '@/ui/pager';
 import { DiffLines } from './diff-lines';
 import type { DiffLine, FileLines } from './lines';
 import { placeFindings, type Placed } from './place-findings';
 
+const anchorOf = (findingId: string) => `finding-${findingId}`;
+
 export const CodeDiff = memo(function CodeDiff({ files, findings }: { files: FileLines[]; findings: ShownFinding[] }) {
   const { byPath, elsewhere } = useMemo(() => placeFindings(files, findings), [files, findings]);
+  const findingsFirst = files.toSorted((a, b) => Number(byPath.has(b.path)) - Number(byPath.has(a.path)));
   return (
     <div className="flex flex-col gap-3">
-      <p className="flex items-center gap-2 text-muted">
+      <p className="flex flex-wrap items-center gap-2 text-muted">
         {plural(files.length, 'file')}
         <LineCounts lines={files.flatMap(({ lines }) => lines)} />
+        {findings.length > 0 && <span className="ml-auto">Go to</span>}
+        {findings.map(({ id }) => (
+          <Button
+            key={id}
+            className="h-6! px-1.5! font-mono text-xs"
+            onClick={() => document.getElementById(anchorOf(id))?.scrollIntoView({ block: 'center' })}
+          >
+            {id}
+          </Button>
+        ))}
       </p>
       {elsewhere.map((finding) => (
-        <FindingCard key={finding.id} finding={finding} />
+        <FindingCard key={finding.id} id={anchorOf(finding.id)} finding={finding} />
       ))}
-      <Paged items={files}>{(file) => <File key={file.path} file={file} placed={byPath.get(file.path)} />}</Paged>
+      <Paged items={findingsFirst}>
+        {(file) => <File key={file.path} file={file} placed={byPath.get(file.path)} />}
+      </Paged>
     </div>
   );
 });
@@ -48,7 +64,7 @@ function Remarks({ findings = [] }: { findings?: ShownFinding[] }) {
   return (
     <div className="flex flex-col gap-2 border-y bg-subtle p-2.5">
       {findings.map((finding) => (
-        <FindingCard key={finding.id} finding={finding} />
+        <FindingCard key={finding.id} id={anchorOf(finding.id)} finding={finding} />
       ))}
     </div>
   );

@@ -1,6 +1,5 @@
 import { assignInboxItem, resolveInboxItem, type InboxItem } from '@capstan/api/contract/inbox';
 import { mayCall } from '@capstan/api/contract/endpoint';
-import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import { useWrite } from '@/api/client';
 import { usePeople } from '@/api/pages';
@@ -13,6 +12,7 @@ import { useKeys } from '@/hooks/use-keys';
 import { REASON_NAMES } from '@/ticket/status';
 import { Badge, ScriptedBadge } from '@/ui/badge';
 import { Select } from '@/ui/field';
+import { Link } from '@/ui/link';
 
 export function ItemHeading({ item }: { item: InboxItem }) {
   const router = useRouter();
@@ -25,7 +25,8 @@ export function ItemHeading({ item }: { item: InboxItem }) {
       <div className="flex flex-wrap items-center gap-2">
         <Badge tone={item.resolvedAt ? 'neutral' : 'warn'}>{REASON_NAMES[item.reason]}</Badge>
         {tickets.some(({ repository }) => repository.demo) && <ScriptedBadge />}
-        <span className="mr-auto text-xs text-muted">{dateTime(item.createdAt)}</span>
+        <span className="text-xs text-muted max-md:hidden">{dateTime(item.createdAt)}</span>
+        <span className="flex-1" />
         {mayAssign ? (
           <Assignee item={item} />
         ) : (
@@ -35,7 +36,7 @@ export function ItemHeading({ item }: { item: InboxItem }) {
       <h2 className="text-lg leading-snug font-semibold tracking-tight wrap-anywhere">{item.summary}</h2>
       {tickets.map(({ id, title, repository, costUsd, budgetUsd }) => (
         <p key={id} className="flex flex-wrap gap-x-3 text-muted">
-          <Link href={`/tickets/${id}`} prefetch={false} className="min-w-0 link">
+          <Link href={`/tickets/${id}`} className="min-w-0 link">
             #{id} {title}
           </Link>
           <span className="wrap-anywhere">{repository.name}</span>

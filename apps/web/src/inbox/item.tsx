@@ -1,5 +1,4 @@
 import { getInboxItem, resolveInboxItem, type InboxItem } from '@capstan/api/contract/inbox';
-import Link from 'next/link';
 import { useState } from 'react';
 import { useRead, useWrite } from '@/api/client';
 import { useCan } from '@/api/session';
@@ -11,6 +10,7 @@ import { dateTime } from '@/format/time';
 import { LikelyCost } from '@/spend/likely-cost';
 import { Part } from '@/ticket/panel';
 import { Output } from '@/ui/code';
+import { Link } from '@/ui/link';
 import { Notice } from '@/ui/notice';
 import { Pane } from '@/ui/page';
 import { Loaded } from '@/ui/states';
@@ -119,7 +119,7 @@ function Outcome({ item: { resolution, resolvedBy, resolvedAt } }: { item: Inbox
 
 function Causes({ item: { summary, detail, concerns, failures, tickets } }: { item: InboxItem }) {
   const change = tickets[0] && (
-    <Link href={`/tickets/${tickets[0].id}?tab=code`} prefetch={false} className="self-start link">
+    <Link href={`/tickets/${tickets[0].id}?tab=code`} className="self-start link">
       See the change
     </Link>
   );

@@ -1,7 +1,6 @@
 import { actOnTickets, type TicketRow } from '@capstan/api/contract/tickets';
 import clsx from 'clsx';
 import { ArrowDown, ArrowUp, Flame, X } from 'lucide-react';
-import Link from 'next/link';
 import { useRef } from 'react';
 import { useCan } from '@/api/session';
 import { usd } from '@/format/money';
@@ -13,6 +12,7 @@ import { PRIORITIES, standing, StatusIcon } from '@/ticket/status';
 import { ScriptedBadge } from '@/ui/badge';
 import { IconButton } from '@/ui/button';
 import { Tick } from '@/ui/field';
+import { Link } from '@/ui/link';
 import { Meter } from '@/ui/stat';
 import { Age } from '@/ui/time';
 
@@ -107,7 +107,6 @@ function Row({
           <StatusIcon ticket={ticket} />
           <Link
             href={`/tickets/${id}`}
-            prefetch={false}
             title={title}
             className="scroll-my-16 truncate font-medium outline-none after:absolute after:inset-0 focus-visible:after:shadow-[inset_2px_0_var(--color-accent)]"
           >

@@ -2,7 +2,7 @@ import { acknowledgeFailures, type Repository, type RepositoryRow } from '@capst
 import { CircleCheck, CircleMinus, CircleX, LoaderCircle } from 'lucide-react';
 import { useWrite } from '@/api/client';
 import { useCan } from '@/api/session';
-import { Failures, testCounts } from '@/findings/failures';
+import { Failures } from '@/findings/failures';
 import { dateTime, duration } from '@/format/time';
 import { Badge } from '@/ui/badge';
 import { Button } from '@/ui/button';
@@ -51,8 +51,8 @@ export function CheckResult({ repository }: { repository: Repository }) {
           </div>
         ))}
         <p className="bg-subtle px-3.5 py-2 text-xs text-muted">
-          Tests: {testCounts(check.tests)}. Checked {check.commit.slice(0, 7)} in {duration(check.durationMs)},{' '}
-          {dateTime(checkedAt)}.
+          Checked {dateTime(checkedAt)}
+          {check.commit && `, at ${check.commit.slice(0, 7)}, in ${duration(check.durationMs)}`}.
         </p>
       </Card>
       {check.needsAcknowledgement && (

@@ -1,11 +1,11 @@
 import { checkRepository, getRepository, updateRepository } from '@capstan/api/contract/repositories';
 import type { SettingsLayer } from '@capstan/core';
-import Link from 'next/link';
 import { api, useRead } from '@/api/client';
 import { useCan } from '@/api/session';
 import { COMMANDS } from '@/settings/fields';
 import { SettingsForm } from '@/settings/settings-form';
 import { Button } from '@/ui/button';
+import { Link } from '@/ui/link';
 import { Loaded } from '@/ui/states';
 import { CheckResult } from './check-result';
 

@@ -1,10 +1,10 @@
 import clsx from 'clsx';
 import { Keyboard, UserRound } from 'lucide-react';
-import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import { useMe, useStatus } from '@/api/session';
 import { count } from '@/format/quantity';
 import { IconButton } from '@/ui/button';
+import { Link } from '@/ui/link';
 import { Logo } from './logo';
 import { PLACES } from './navigation';
 
@@ -15,7 +15,7 @@ export function Sidebar({ onHelp }: { onHelp: () => void }) {
   const waiting = useStatus().data?.inbox ?? 0;
   const current = PLACES.findLast(({ href }) => path.startsWith(href));
   return (
-    <nav aria-label="Main" className="flex shrink-0 max-md:border-t md:w-48 md:flex-col md:gap-px md:p-2">
+    <nav aria-label="Main" className="flex shrink-0 max-md:border-t md:w-44 md:flex-col md:gap-px md:p-2">
       <div className="mb-2 flex h-11 items-center px-2 max-md:hidden">
         <Logo />
       </div>
@@ -23,7 +23,6 @@ export function Sidebar({ onHelp }: { onHelp: () => void }) {
         <Link
           key={place.href}
           href={place.href}
-          prefetch
           aria-current={place === current ? 'page' : undefined}
           className={clsx(
             'relative flex items-center font-medium md:h-7.5 md:gap-2.5 md:rounded-md md:px-2.5',

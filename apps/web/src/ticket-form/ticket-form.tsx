@@ -16,14 +16,14 @@ import { useAttachments } from './attachments';
 import { BodyField } from './body-field';
 import { HiddenTestsField } from './hidden-tests-field';
 
-type Choice = Pick<RepositoryRow, 'id' | 'name' | 'demo'>;
+type Choice = Ticket['repository'] & Partial<Pick<RepositoryRow, 'ok'>>;
 
 /** Adds a ticket to one of `repositories`, or edits a draft. */
 export function TicketForm({ repositories, draft }: { repositories: Choice[]; draft?: Ticket }) {
   const router = useRouter();
   const attachments = useAttachments(draft?.attachments ?? []);
   const [repositoryId, setRepositoryId] = useState(
-    (repositories.find(({ demo }) => !demo) ?? repositories[0])?.id ?? '',
+    (repositories.find(({ demo, ok }) => !demo && ok !== false) ?? repositories[0])?.id ?? '',
   );
   const repository = useRead(['repository'], getRepository, { params: { id: repositoryId } }).data;
 

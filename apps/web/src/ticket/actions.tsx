@@ -34,7 +34,7 @@ const ACTIONS: { action: TicketAction; icon: LucideIcon; suits: (ticket: Subject
 export function TicketActions({ tickets }: { tickets: Subject[] }) {
   const [cancelling, setCancelling] = useState<string[] | null>(null);
   const acting = useWrite(actOnTickets, { onSuccess: (result) => reportBulk(result, 'ticket') });
-  const open = tickets.filter(({ status }) => !hasEnded(status));
+  const open = tickets.filter(({ status }) => !hasEnded(status) && status !== 'pr_open');
   const [priority, otherPriority] = new Set(open.map((ticket) => ticket.priority));
   return (
     <>

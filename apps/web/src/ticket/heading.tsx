@@ -1,10 +1,10 @@
 import { resolveInboxItem } from '@capstan/api/contract/inbox';
 import type { Ticket } from '@capstan/api/contract/tickets';
-import Link from 'next/link';
 import { useCan } from '@/api/session';
 import { plural } from '@/format/quantity';
 import { Badge, ScriptedBadge } from '@/ui/badge';
 import { ButtonLink } from '@/ui/button';
+import { Link } from '@/ui/link';
 import { Notice } from '@/ui/notice';
 import { standing, StatusIcon } from './status';
 
@@ -19,7 +19,7 @@ export function Heading({ ticket }: { ticket: Ticket }) {
           <StatusIcon ticket={ticket} />
           {standing(ticket)}
         </span>
-        <Link href={`/settings/repositories/${repository.id}`} prefetch={false} className="truncate hover:text-ink">
+        <Link href={`/settings/repositories/${repository.id}`} className="truncate hover:text-ink">
           {repository.name}
         </Link>
         {lane && <span>{lane} lane</span>}

@@ -2,7 +2,7 @@ import type { Ticket } from '@capstan/api/contract/tickets';
 import type { TicketStep } from '@capstan/api/contract/timeline';
 import clsx from 'clsx';
 import { Maximize2, Minimize2 } from 'lucide-react';
-import { useMemo, useRef } from 'react';
+import { useEffect, useMemo, useRef } from 'react';
 import { WaitsFor } from '@/forge/waits-for';
 import { useKeys } from '@/hooks/use-keys';
 import { useUrlState } from '@/hooks/use-url-state';
@@ -54,6 +54,11 @@ export function TicketView({ ticket, steps }: { ticket: Ticket; steps: TicketSte
     { value: 'pull-request', label: 'Pull request', content: <PullRequestPanel ticket={ticket} /> },
   ];
   const details = useRef<HTMLDivElement>(null);
+  // A link to a tab opens on that tab, also on a narrow screen.
+  const linkedToTab = useRef(url.tab !== 'inspector');
+  useEffect(() => {
+    if (linkedToTab.current) details.current?.scrollIntoView({ block: 'start' });
+  }, []);
   function inspect({ kind, key }: Row) {
     update({ at: key, tab: 'inspector' });
     // On a narrow screen the inspector is below. A round opens in place instead.

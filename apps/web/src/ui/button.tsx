@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { LoaderCircle } from 'lucide-react';
-import Link from 'next/link';
 import type { ComponentProps } from 'react';
+import { Link } from './link';
 
 const VARIANTS = {
   primary: 'bg-accent text-on-accent hover:bg-accent/90',

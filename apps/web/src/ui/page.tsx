@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { ChevronRight } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { Link } from './link';
 
 const WIDTHS = {
   narrow: 'mx-auto flex w-full max-w-3xl flex-col gap-8 p-4 md:p-8',

@@ -21,13 +21,13 @@ export function Tabs({ label, value, onChange, tabs }: Choosing<string> & { tabs
     <Radix.Root value={open?.value} onValueChange={onChange} className="flex min-h-0 min-w-0 flex-1 flex-col">
       <Radix.List
         aria-label={label}
-        className="flex shrink-0 overflow-x-auto px-2 shadow-[inset_0_-1px_var(--color-line)]"
+        className="flex shrink-0 overflow-x-auto px-2.5 shadow-[inset_0_-1px_var(--color-line)]"
       >
         {tabs.map((tab) => (
           <Radix.Trigger
             key={tab.value}
             value={tab.value}
-            className="flex h-10 items-center gap-1.5 border-b-2 border-transparent px-2 font-medium whitespace-nowrap text-muted -outline-offset-2 hover:text-ink data-[state=active]:border-ink data-[state=active]:text-ink"
+            className="flex h-10 items-center gap-1.5 border-b-2 border-transparent px-1.5 2xl:px-2.5 font-medium whitespace-nowrap text-muted -outline-offset-2 hover:text-ink data-[state=active]:border-ink data-[state=active]:text-ink"
           >
             {tab.label}
           </Radix.Trigger>

@@ -2,7 +2,6 @@
 
 import { createTicket, listTickets } from '@capstan/api/contract/tickets';
 import { ListChecks, SearchX } from 'lucide-react';
-import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import { useRead } from '@/api/client';
 import { useCursor } from '@/api/pages';
@@ -11,6 +10,7 @@ import { useKeys } from '@/hooks/use-keys';
 import { Filters, useFilters } from '@/queue/filters';
 import { TicketList } from '@/queue/ticket-list';
 import { Button, ButtonLink, Key } from '@/ui/button';
+import { Link } from '@/ui/link';
 import { Notice } from '@/ui/notice';
 import { Page } from '@/ui/page';
 import { Pager } from '@/ui/pager';

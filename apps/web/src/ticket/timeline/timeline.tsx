@@ -15,8 +15,8 @@ import { isUnderWay, roundName, stepName, stepsOf, type RoundRow, type Row } fro
 import { Blockers, VerdictBadge } from './verdict';
 
 const COLUMNS = clsx(
-  'grid w-full items-center gap-x-2 px-2.5 text-left',
-  'grid-cols-[minmax(0,1fr)_5rem_5.25rem_3.5rem] @lg:grid-cols-[5.75rem_5.25rem_5.75rem_3.25rem_minmax(0,1fr)_3.5rem_3.75rem]',
+  'grid w-full items-center gap-x-1.5 px-2.5 text-left',
+  'grid-cols-[minmax(0,1fr)_5rem_5.25rem_3.5rem] @lg:grid-cols-[5.5rem_5rem_5.5rem_3rem_minmax(0,1fr)_3.25rem_3.5rem]',
 );
 const WIDE_ONLY = '@max-lg:hidden';
 
@@ -155,7 +155,7 @@ function Time({ row, clock }: { row: Row; clock: Clock }) {
         {stepsOf(row).map((step) => {
           const span = clock.spanOf([step]);
           const look = clsx(
-            'absolute h-full min-w-0.5 rounded-xs',
+            'absolute h-full min-w-0.5 rounded-[1.5px]',
             colourOf(step),
             step.status === 'running' && 'animate-pulse',
           );

@@ -2,10 +2,10 @@
 
 import { listAudit } from '@capstan/api/contract/people';
 import clsx from 'clsx';
-import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { useCan } from '@/api/session';
+import { Link } from '@/ui/link';
 
 const SECTIONS = [
   { title: 'General', href: '/settings' },

@@ -14,13 +14,17 @@ import { Empty, Loaded } from '@/ui/states';
 import { Table, type Column } from '@/ui/table';
 
 const COLUMNS: Column<AuditEntry>[] = [
-  { header: 'When', className: 'text-muted md:whitespace-nowrap', cell: ({ at }) => dateTime(at) },
+  { header: 'When', className: 'text-muted whitespace-nowrap', cell: ({ at }) => dateTime(at) },
   { header: 'Who', cell: ({ actor }) => actor },
-  { header: 'What', cell: ({ action }) => action },
+  { header: 'What', className: 'whitespace-nowrap', cell: ({ action }) => action },
   {
     header: 'Details',
-    className: 'min-w-56 font-mono text-xs text-muted wrap-anywhere',
-    cell: ({ target, detail }) => `${target} ${detail}`,
+    className: 'min-w-56 wrap-anywhere',
+    cell: ({ target, detail }) => (
+      <>
+        <span className="mr-1 font-mono text-xs text-muted">{target}</span> {detail}
+      </>
+    ),
   },
 ];
 

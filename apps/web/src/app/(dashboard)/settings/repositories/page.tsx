@@ -2,7 +2,6 @@
 
 import { addRepository, listRepositories, type RepositoryRow } from '@capstan/api/contract/repositories';
 import { FolderGit2 } from 'lucide-react';
-import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { useRead } from '@/api/client';
@@ -13,6 +12,7 @@ import { CheckBadge } from '@/repository/check-result';
 import { ScriptedBadge } from '@/ui/badge';
 import { Button } from '@/ui/button';
 import { Dialog } from '@/ui/dialog';
+import { Link } from '@/ui/link';
 import { Page } from '@/ui/page';
 import { Pager } from '@/ui/pager';
 import { Empty, Loaded } from '@/ui/states';
@@ -22,7 +22,7 @@ const COLUMNS: Column<RepositoryRow>[] = [
   {
     header: 'Name',
     cell: ({ id, name }) => (
-      <Link href={`/settings/repositories/${id}`} prefetch={false} className="link font-medium">
+      <Link href={`/settings/repositories/${id}`} className="link font-medium">
         {name}
       </Link>
     ),
