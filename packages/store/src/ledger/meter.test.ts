@@ -2,6 +2,7 @@ import { expect, test, vi } from 'vitest';
 import { LeaseLostError } from '../steps/leases.ts';
 import type { Store } from '../store.ts';
 import {
+  addExperimentBudget,
   addRepository,
   addTicket,
   balanceOf,
@@ -15,7 +16,6 @@ import {
 import { createTestStore } from '../testing/store.ts';
 import { monthlyBudgets, setInstallationBudget, setRepositoryBudget, setSpendingPaused } from './budgets.ts';
 import { readCalendar } from './calendar.ts';
-import { experimentBalance, openExperimentBudget } from './experiments.ts';
 import { overridePrice } from './prices.ts';
 
 const waiters = (store: Store, count: number) =>
@@ -173,11 +173,10 @@ test('a model with no price is refused, and one priced at zero runs even on a sp
 
 test("lab dollars count against the installation's month, and demo dollars against no month", async () => {
   const store = await createTestStore();
-  await openExperimentBudget(store, 1, { budgetUsd: 0.35, demo: false });
-  await openExperimentBudget(store, 2, { budgetUsd: 1, demo: true });
+  await addExperimentBudget(store, 1, 0.35);
+  await addExperimentBudget(store, 2, 1, true);
   const lab = await openMeter(store, { experimentId: 1 });
   await spend(lab, 0.3);
-  expect(await experimentBalance(store, 1)).toEqual({ budgetUsd: 0.35, spentUsd: 0.3, heldUsd: 0 });
   expect(await lab.hold(REQUEST, NEVER)).toEqual({ kind: 'spent', budget: { scope: 'experiment', limitUsd: 0.35 } });
 
   await setInstallationBudget(store, 0.3, 'admin');

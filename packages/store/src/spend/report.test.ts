@@ -2,9 +2,18 @@ import { BREAKDOWNS, type Slice } from '@capstan/core/money/slices';
 import { expect, test } from 'vitest';
 import { monthlyBudgets } from '../ledger/budgets.ts';
 import { readCalendar } from '../ledger/calendar.ts';
-import { openExperimentBudget } from '../ledger/experiments.ts';
 import type { Store } from '../store.ts';
-import { addRepository, addTicket, backdate, changeTicket, held, openMeter, spend, usage } from '../testing/ledger.ts';
+import {
+  addExperimentBudget,
+  addRepository,
+  addTicket,
+  backdate,
+  changeTicket,
+  held,
+  openMeter,
+  spend,
+  usage,
+} from '../testing/ledger.ts';
 import { createTestStore } from '../testing/store.ts';
 import type { Period } from './period.ts';
 import { spendReport } from './report.ts';
@@ -41,7 +50,7 @@ async function busyMay(): Promise<Store> {
   await spend(designer, 3);
   await held(designer);
 
-  await openExperimentBudget(store, 1, { budgetUsd: 5, demo: false });
+  await addExperimentBudget(store, 1, 5);
   await spend(await openMeter(store, { experimentId: 1 }), 2);
   await spend(
     await openMeter(store, await addTicket(store, { repositoryId: await addRepository(store, 'sample', true) })),

@@ -75,3 +75,6 @@ export async function balanceOf(store: Store, id: number) {
   const { spentUsd, heldUsd } = await store.db.ticket.findUniqueOrThrow({ where: { id } });
   return { spentUsd: spentUsd.toNumber(), heldUsd: heldUsd.toNumber() };
 }
+
+export const addExperimentBudget = (store: Store, experimentId: number, budgetUsd: number, demo = false) =>
+  store.db.experimentBudget.create({ data: { experimentId, budgetUsd, demo } });
