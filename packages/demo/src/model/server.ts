@@ -11,7 +11,7 @@ import type { Script, ScriptedCall, ScriptedReply } from './script.ts';
 import type { Wire } from './wire.ts';
 
 /** Dollars for a million tokens of the default model. */
-const DEFAULT_PRICES: Usage = { input: 2, output: 10, cacheWrite5m: 2.5, cacheWrite1h: 4, cacheRead: 0.1 };
+export const SCRIPTED_PRICES: Usage = { input: 2, output: 10, cacheWrite5m: 2.5, cacheWrite1h: 4, cacheRead: 0.1 };
 const WIRES = new Map([
   ['/v1/messages', messagesWire],
   ['/v1/chat/completions', chatWire],
@@ -38,7 +38,7 @@ export interface ScriptedModel {
 
 /** Serves a script on loopback as if it were a model, and keeps a bill of its own to compare the ledger with. */
 export async function startScriptedModel(options: ScriptedModelOptions): Promise<ScriptedModel> {
-  const { latencyMs = 0, bytesPerToken = 4, prices = DEFAULT_PRICES } = options;
+  const { latencyMs = 0, bytesPerToken = 4, prices = SCRIPTED_PRICES } = options;
   const cache = new PromptCache(bytesPerToken);
   const calls: ScriptedCall[] = [];
   const faults: string[] = [];
