@@ -65,10 +65,10 @@ export class Conversation {
     // The newest end is written for the next call. The end before it is named too: a provider looks back only
     // 20 blocks for an entry, and one reply with many tool calls adds more than that.
     const ends = this.#lifetime ? said.slice(-2).flatMap((parts) => parts.slice(-1)) : [];
-    // On the first call, shared prefixes are worth more than the turn's own short tail. On later calls, naming
-    // the most stable of them again keeps those alive for the next turn.
+    // The first call writes the longest shared prefixes, as earlier turns have written the shorter. Later calls
+    // name the most stable of them again, which keeps those alive for the next turn.
     const written = shared.slice(-MOST_BREAKPOINTS);
-    const chosen = said.length === 1 ? [...written, ...ends] : [...ends, ...written];
+    const chosen = [...ends, ...(said.length === 1 ? written.toReversed() : written)];
     const parts = [...new Set(chosen)].slice(0, MOST_BREAKPOINTS);
     return new Map(parts.map((part) => [part, part.cache ?? this.#lifetime ?? undefined]));
   }

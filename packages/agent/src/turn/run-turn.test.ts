@@ -167,6 +167,18 @@ test('thinking goes back unchanged, and a reply with many calls keeps the cache'
   expect(model.calls.map(({ body }) => JSON.stringify(body).match(/cache_control/g)?.length)).toEqual([4, 4, 4]);
 });
 
+test("a turn's own instructions are paid for once, however many blocks before them are shared", async () => {
+  const shared = ['a', 'b', 'c', 'd', 'e'].map((name) => ({ name, text: name, shared: true }));
+  const blocks = [...shared, { name: 'instructions', text: 'Write the code.' }];
+  const { turn, model } = await testTurn(steps({ tools: [read('.')] }, DONE), {
+    prompt: { system: 'System.', blocks, diffs: [] },
+  });
+  await runTurn(turn);
+  const [first, second] = model.calls.map(({ usage }) => usage!);
+  expect(first.input).toBe(0);
+  expect(second.cacheRead).toBe(first.cacheWrite5m);
+});
+
 test('a reviewer cannot write, and a diff that it pages through is no longer unseen', async () => {
   const patch = 'line\n'.repeat(10_000);
   const diffs = ['whole.js', 'half.js'].map((path) => ({ path, patch, complete: true, inPrompt: false }));
