@@ -23,7 +23,10 @@ export async function checkout(folder: string): Promise<void> {
       await start('npm', ['ci', '--prefer-offline', '--no-audit'], join(home, 'clone'));
     });
 
-    const mirror = openWorkspace({ home: join(home, 'home'), sandbox: 'bubblewrap' }).mirror({ id: 1, address: origin });
+    const mirror = openWorkspace({ home: join(home, 'home'), sandbox: 'bubblewrap' }).mirror({
+      id: 1,
+      address: origin,
+    });
     async function open() {
       const startedAt = performance.now();
       const commit = await mirror.requireTip((await mirror.fetch()).defaultBranch);

@@ -24,7 +24,9 @@ const inputUsd = (calls: ScriptedCall[]) =>
 export async function cost(folder: string): Promise<void> {
   const versions = await installPeers(folder);
   await withFolder(async (home) => {
-    const projects = await Promise.all([SMALL, MEDIUM, LARGE].map((size) => createProject(join(home, size.name), size)));
+    const projects = await Promise.all(
+      [SMALL, MEDIUM, LARGE].map((size) => createProject(join(home, size.name), size)),
+    );
     await withStore(home, true, (store) =>
       withEngine(home, store, async (engine) => {
         await sameWork(folder, engine, projects, versions);

@@ -9,7 +9,7 @@ export const CAPSTAN: Dialect = { read, search, edit, run, finish: (result) => s
 export const FULL_LANE: SettingsLayer = {
   lane: 'full',
   checker: false,
-  caps: { designStreak: 100, designRounds: 100, authorTurns: 200 },
+  caps: { designStreak: 100, designCeiling: 100, authorTurns: 200 },
 };
 
 export const capstanScript = (job: Job) => playing((call) => partOf(job, CAPSTAN, call, call));
