@@ -47,3 +47,4 @@ for (const old of replaced) rmSync(old, { recursive: true });
 mkdirSync(folder);
 writeFileSync(join(folder, 'migration.sql'), sql);
 console.log(`Wrote ${folder}/migration.sql`);
+if (squash) console.log('The sample of this version names the old migrations. Run `npm run release-sample`.');

@@ -28,6 +28,6 @@ export async function storedSettings(store: Store): Promise<SettingsLayers[]> {
 /** The ids of the workers that have reported lately. Each begins with its host's name. */
 export async function liveWorkers(store: Store): Promise<string[]> {
   const rows = await store.db.$queryRaw<{ id: string }[]>`
-    SELECT id FROM workers WHERE "seenAt" > now() - interval '20 seconds'`;
+    SELECT id FROM workers WHERE "seenAt" > now() - interval '16 seconds'`;
   return rows.map(({ id }) => id);
 }

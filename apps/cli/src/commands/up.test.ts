@@ -31,10 +31,10 @@ test.each(USERS)('as %s, it serves the demo until Ctrl-C, and the data survives'
   expect(await operator.json(['ticket', 'show', '1'])).toMatchObject({ title });
 });
 
-test('whichever part is killed comes back, and killing any or all of the stack leaves a home that starts', async () => {
+test('whichever part is killed comes back', async () => {
   const operator = await newOperator();
   const key = await dummyKey();
-  let up = await operator.up([], key);
+  const up = await operator.up([], key);
   expect(up.demo).toBe(false);
 
   for (const part of ['worker', 'web', 'postgres'] as const) {
@@ -45,6 +45,12 @@ test('whichever part is killed comes back, and killing any or all of the stack l
       expect(await status(`${up.url}/api/health`)).toBe(200);
     });
   }
+});
+
+test('killing `up`, its supervisor or everything leaves no orphan, and a home that starts', async () => {
+  const operator = await newOperator();
+  const key = await dummyKey();
+  let up = await operator.up([], key);
 
   for (const victims of [['up'], ['supervisor'], ['up', 'supervisor', 'postgres', 'worker', 'web']]) {
     const stack = { up: up.pid, ...stackOf(up.pid) };
