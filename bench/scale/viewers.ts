@@ -49,7 +49,9 @@ async function connectViewers(api: Client, react: Reaction) {
   const fetches: Promise<unknown>[] = [];
   const streams = await repeated(VIEWERS - 1, () => api(live));
   const following = streams.map(async ({ body }) => {
-    const write = (text: string) => void (text.includes('"ticket"') && fetches.push(react(api)));
+    function write(text: string): void {
+      if (text.includes('"ticket"')) fetches.push(react(api));
+    }
     await body?.pipeThrough(new TextDecoderStream()).pipeTo(new WritableStream({ write }), leaving);
   });
   const settled = () => Promise.all(fetches);
