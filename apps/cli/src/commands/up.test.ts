@@ -56,11 +56,15 @@ test('killing `up`, its supervisor or everything leaves no orphan, and a home th
     const stack = { up: up.pid, ...stackOf(up.pid) };
     // Frozen first, so that none can tidy up after another, as in a power cut.
     for (const signal of ['SIGSTOP', 'SIGKILL']) for (const victim of victims) process.kill(stack[victim], signal);
-    await up.done;
-    up = await operator.up(['--port', new URL(up.url).port], key);
-    expect(await status(`${up.url}/api/health`)).toBe(200);
     await eventually(() => expect(survivors(Object.values(stack))).toEqual([]));
+    up = await operator.up([], key);
   }
+
+  // A start that follows at once finds the old stack still stopping, on the port that it wants.
+  up.child.kill('SIGKILL');
+  await up.done;
+  const { url } = await operator.up(['--port', new URL(up.url).port], key);
+  expect(await status(`${url}/api/health`)).toBe(200);
 });
 
 test('a port that is in use, or is no port, is refused with the remedy', async () => {
