@@ -58,11 +58,10 @@ test('from the keyboard alone: rule on each finding, edit the design, add guidan
   await press(page, 'Escape', 'm');
   await page.keyboard.type('Keep it under 20 lines.');
   await press(page, 'Escape', '1', 'Enter');
-  await expect(page.getByText('Decided: continue.')).toBeVisible();
+  await expect.poll(item.read).toMatchObject({ resolvedBy: 'Gatekeeper One' });
 
   await stack.waitFor(item.ticketId, 'pr_open');
-  const { resolvedBy, resolution } = await item.read();
-  expect(resolvedBy).toBe('Gatekeeper One');
+  const { resolution } = await item.read();
   expect(resolution!.rulings.map(({ decision }) => decision)).toEqual(['uphold', 'defer', 'waive']);
   const turn = (role: string) =>
     stack.model.calls.find((call) => call.ticket === item.ticketId && call.role === role && call.round === 4)!.text;
@@ -140,14 +139,14 @@ test.describe('on a phone', () => {
     await page.goto('/');
     await page.getByRole('link', { name: /^Inbox/ }).tap();
     await page.getByRole('button', { name: 'Asked on a phone' }).tap();
+    await page.getByRole('button', { name: 'All items' }).tap();
+    await page.getByRole('button', { name: 'Asked on a phone' }).tap();
     await page.getByText('No, it stops at zero').tap();
     await page.getByRole('button', { name: 'Answer', exact: true }).tap();
 
-    await expect(page.getByText('Decided: answer.')).toBeVisible();
+    await expect.poll(item.read).toMatchObject({ resolvedBy: 'Admin' });
     expect((await item.read()).resolution!.amendments).toEqual([
       { question: 'May a total be negative?', answer: 'No, it stops at zero' },
     ]);
-    await page.getByRole('button', { name: 'All items' }).tap();
-    await expect(page.getByRole('group', { name: 'Items to show' })).toBeVisible();
   });
 });

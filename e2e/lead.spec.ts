@@ -1,5 +1,6 @@
+import { addRepository } from '@capstan/api/contract/repositories';
 import { plan, read, steps } from '@capstan/demo';
-import { shopScript } from '../apps/worker/src/testing/shop.ts';
+import { cart, codes, RIGHT, SHOP, shopScript, totalTest } from '../apps/worker/src/testing/shop.ts';
 import { expect, test } from './fixtures.ts';
 
 test('a draft costs nothing; once queued, its turn is watched live, then cancelled', async ({ stack, join }) => {
@@ -82,6 +83,23 @@ test('the queue is searched, paged and changed in bulk, with its state in the UR
   await expect(page.getByRole('heading', { level: 2, name: 'Chore 51' })).toBeVisible();
   await page.goBack();
   await expect(titles).toHaveText(['Chore 51', 'Chore 52']);
+});
+
+test('a ticket flags an empty signal, and shows failures that are not its own', async ({ stack, page }) => {
+  const address = stack.makeRepository('neglected', { ...SHOP, 'test/old.test.js': totalTest('long broken', '1', 2) });
+  const repository = await stack.api(addRepository, { body: { address, check: false } });
+  const script = shopScript({ coder: ({ round }) => codes(round === 1 ? cart('{ throw new Error(); }') : RIGHT) });
+  const id = await stack.addTicket({ title: 'Fail without a word', repositoryId: repository.id, script });
+  await stack.waitFor(id, 'pr_open');
+
+  await page.goto(`/tickets/${id}`);
+  await expect(page.getByText(/^\d+ empty signals?$/)).toBeVisible();
+  await page.getByRole('button', { name: /^Code 1 Gates failed/ }).click();
+  await expect(page.getByRole('button', { name: /no discount Empty signal/ })).toBeVisible();
+  await page.getByRole('tab', { name: 'Evidence' }).click();
+  await expect(page.getByRole('region', { name: 'Gates' })).toContainText(
+    /Passed.*Failing on the base too.*long broken/,
+  );
 });
 
 test('a setting says where its value comes from, and can be handed back', async ({ stack, page }) => {

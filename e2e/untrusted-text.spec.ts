@@ -57,6 +57,9 @@ test('Markdown too deep to parse is shown as it was written', async ({ stack, pa
   const bodies = [`${'- '.repeat(30_000)}the end`, `${'*'.repeat(3900)}the end${'*'.repeat(3900)}`];
   for (const body of bodies) {
     await page.goto(`/tickets/${await stack.addTicket({ title: 'Deeply nested', body, draft: true })}`);
-    await expect(page.getByRole('region', { name: 'Ticket' })).toContainText('the end');
+    // Playwright's own text matching recurses, and would overflow on a tree this deep.
+    await page.waitForFunction(() =>
+      document.querySelector('section[aria-label=Ticket]')?.textContent?.includes('the end'),
+    );
   }
 });

@@ -1,9 +1,7 @@
-import { useEffect, useEffectEvent } from 'react';
+import { useEffectEvent, useLayoutEffect } from 'react';
 
 /** By `KeyboardEvent.key`, with `mod+` for Ctrl or Command, or `g ` for the key after G. A key whose handler is `false` is left alone. */
 export type Keys = Record<string, (() => void) | false | undefined>;
-
-const SEQUENCE_MS = 1500;
 
 /** Every hook on a page must agree on whether a key came after G. */
 let lastKey: KeyboardEvent | undefined;
@@ -12,7 +10,7 @@ let keyBefore: KeyboardEvent | undefined;
 function nameOf(event: KeyboardEvent): string {
   if (event !== lastKey) [keyBefore, lastKey] = [lastKey, event];
   if (event.ctrlKey || event.metaKey) return `mod+${event.key}`;
-  return keyBefore?.key === 'g' && event.timeStamp - keyBefore.timeStamp < SEQUENCE_MS ? `g ${event.key}` : event.key;
+  return keyBefore?.key === 'g' ? `g ${event.key}` : event.key;
 }
 
 const TYPING = 'textarea, select, input:not([type=checkbox], [type=radio])';
@@ -37,7 +35,8 @@ export function useKeys(keys: Keys) {
     handler();
   });
 
-  useEffect(() => {
+  // Before paint, so that a control's key works as soon as the control can be seen.
+  useLayoutEffect(() => {
     document.addEventListener('keydown', onKeyDown);
     return () => document.removeEventListener('keydown', onKeyDown);
   }, []);

@@ -23,18 +23,14 @@ import { RoundInspector } from './inspector/round-inspector';
 import { StepInspector } from './inspector/step-inspector';
 import { Panel } from './panel';
 import { PullRequestPanel } from './pull-request-panel';
-import { rowsOf, type Row } from './timeline/rows';
+import { rowsOf, selectedRow, type Row } from './timeline/rows';
 import { Timeline } from './timeline/timeline';
 import { BlockersLegend } from './timeline/verdict';
 
 export function TicketView({ ticket, steps }: { ticket: Ticket; steps: TicketStep[] }) {
   const [url, update] = useUrlState({ at: '', tab: 'inspector', wide: '' });
   const rows = useMemo(() => rowsOf(ticket.rounds, steps), [ticket.rounds, steps]);
-  const named = rows
-    .flatMap((row): Row[] => (row.kind === 'round' ? [row, ...row.steps] : [row]))
-    .find(({ key }) => key === url.at);
-  // Until someone picks a row, the inspector follows the ticket.
-  const selected = named ?? rows.findLast(({ kind }) => kind === 'round') ?? rows.at(-1);
+  const selected = selectedRow(rows, url.at);
 
   const tabs = [
     { value: 'inspector', label: 'Inspector', content: <Inspector ticket={ticket} row={selected} /> },

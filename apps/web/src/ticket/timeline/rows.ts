@@ -35,3 +35,14 @@ export const stepsOf = (row: Row): TicketStep[] =>
   row.kind === 'round' ? row.steps.map(({ step }) => step) : [row.step];
 
 export const isUnderWay = ({ status }: TicketStep) => status === 'queued' || status === 'running';
+
+/** The row with this key. Until someone picks one, the turn that is running, or else the latest round. */
+export function selectedRow(rows: Row[], key: string): Row | undefined {
+  const all = rows.flatMap((row): Row[] => (row.kind === 'round' ? [row, ...row.steps] : [row]));
+  return (
+    all.find((row) => row.key === key) ??
+    all.find((row) => row.kind === 'step' && row.step.role && isUnderWay(row.step)) ??
+    rows.findLast(({ kind }) => kind === 'round') ??
+    rows.at(-1)
+  );
+}
