@@ -22,7 +22,7 @@ const FORGES = { github: 'GitHub', gitea: 'Gitea or Forgejo' };
 
 export function ForgePanel({ repositoryId }: { repositoryId: string }) {
   const params = { id: repositoryId };
-  const forge = useRead(['repository'], getForge, { params }, { refetchInterval: 30_000 });
+  const forge = useRead(['repository'], getForge, { params }, { refetchInterval: 5000 });
   const disconnect = useWrite(disconnectForge);
   const [connecting, setConnecting] = useState(false);
   const { connection, suggestedUrl } = forge.data ?? {};
@@ -90,7 +90,7 @@ function Standing({ view: { connection, polledAt }, webhook }: { view: ForgeView
         ),
         'Last poll': polledAt ? <Age at={polledAt} /> : 'not yet',
         Webhook: (
-          <span className="flex flex-wrap items-center gap-x-3">
+          <span className="-my-1 flex min-h-7 flex-wrap items-center gap-x-3">
             {connection.webhook ? 'has a secret' : 'none, so news takes up to 30 s'}
             {webhook}
           </span>

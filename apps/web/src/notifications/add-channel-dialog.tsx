@@ -11,7 +11,7 @@ import { Segmented } from '@/ui/tabs';
 export const KINDS = { slack: 'Slack', webhook: 'Webhook' };
 
 const HINTS = {
-  slack: 'An incoming webhook, as in https://hooks.slack.com/services/… It is stored encrypted.',
+  slack: 'The address of a Slack incoming webhook. It is stored encrypted.',
   webhook: 'It gets signed JSON by POST, and should answer within 10 s. It is stored encrypted.',
 };
 

@@ -101,3 +101,12 @@ export const askForChanges = endpoint({
   body: z.strictObject({ note: z.string().trim().min(1, 'Say what should change').max(16_000) }),
   response: done,
 });
+
+export const getIssueFlags = endpoint({
+  method: 'get',
+  path: '/tickets/{id}/flags',
+  summary: 'Read why the ticket of a labelled issue was left as a draft',
+  roles: EVERYONE,
+  params: byId,
+  response: z.object({ flags: z.array(z.string()) }),
+});

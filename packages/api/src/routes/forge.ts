@@ -4,6 +4,7 @@ import { placeOf } from '@capstan/forge/hosted/connection';
 import { isSigned, isWorthAPoll } from '@capstan/forge/hosted/webhooks';
 import { applyCommand, secretNames, type Store } from '@capstan/store';
 import * as connections from '@capstan/store/forge/connections';
+import { issueOf } from '@capstan/store/forge/issues';
 import { dashboardUrl } from '@capstan/store/forge/links';
 import { publishedCommit } from '@capstan/store/forge/pull-requests';
 import { pollSoon, readWatch } from '@capstan/store/forge/watches';
@@ -57,6 +58,10 @@ export const forgeRoutes = [
     if (isWorthAPoll(http.req.header('x-github-event') ?? '', body)) await pollSoon(store, id);
     return DONE;
   }),
+
+  route(endpoints.getIssueFlags, async ({ store, params }) => ({
+    flags: (await issueOf(store, params.id))?.flags ?? [],
+  })),
 
   route(endpoints.askForChanges, async ({ store, params: { id }, body: { note }, person }) => {
     // The same words about the same commit are one request, however often they are sent.

@@ -54,8 +54,8 @@ export async function removeChannel(store: Store, id: number): Promise<boolean> 
 
 const TEST: Message = {
   type: 'test',
-  headline: 'Capstan can reach this channel',
-  text: 'An admin sent this as a test.',
+  headline: 'A test from Capstan',
+  text: 'An admin is checking that this channel works.',
   path: '/settings/notifications',
   data: {},
 };

@@ -17,7 +17,10 @@ export default function ImportPage() {
             repositories.length > 0 ? (
               <Importer repositories={repositories} />
             ) : (
-              <Empty title="No repository yet" action={<ButtonLink href="/repositories">Add a repository</ButtonLink>}>
+              <Empty
+                title="No repository yet"
+                action={<ButtonLink href="/settings/repositories">Add a repository</ButtonLink>}
+              >
                 Tickets are imported into a repository.
               </Empty>
             )
