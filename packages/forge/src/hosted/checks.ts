@@ -48,7 +48,8 @@ export async function checkRequests(api: Api, sha: string, followed: Followed): 
   if (failed.length === 0) return [];
   // Mending the base later does not make its failure this change's.
   const inherited = new Set<string>();
-  for (const base of new Set([followed.baseCommit, await tipOf(api, followed.baseBranch)])) {
+  const baseTip = await tipOf(api, followed.baseBranch).catch(when([404], followed.baseCommit));
+  for (const base of new Set([followed.baseCommit, baseTip])) {
     for (const { name } of await failedChecks(api, base)) inherited.add(name);
   }
 
