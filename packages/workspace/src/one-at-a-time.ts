@@ -5,9 +5,13 @@ export async function oneAtATime<T>(key: string, signal: AbortSignal | undefined
   for (let other = underWay.get(key); other; other = underWay.get(key)) {
     signal?.throwIfAborted();
     const settled = other;
-    await new Promise((resolve) => {
-      signal?.addEventListener('abort', resolve, { once: true });
-      settled.then(resolve, resolve);
+    await new Promise<void>((resolve) => {
+      const wake = () => {
+        signal?.removeEventListener('abort', wake);
+        resolve();
+      };
+      signal?.addEventListener('abort', wake);
+      settled.then(wake, wake);
     });
   }
   const mine = work().finally(() => underWay.delete(key));

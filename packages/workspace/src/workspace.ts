@@ -1,9 +1,11 @@
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
+import type { Site } from './checkout/site.ts';
 import { Layout } from './disk/layout.ts';
 import { digest } from './disk/owner.ts';
 import { reclaim, type Reclaimed } from './disk/reclaim.ts';
 import { BareRepository } from './git/bare-repository.ts';
+import { rememberCommitFacts } from './git/commit-facts.ts';
 import { Mirror, type MirrorSource } from './git/mirror.ts';
 import { Trees } from './git/trees.ts';
 import { openBubblewrap } from './sandbox/bubblewrap.ts';
@@ -32,7 +34,7 @@ const REMEMBERED_REPOSITORIES = 16;
 export function openWorkspace(options: WorkspaceOptions): Workspace {
   const { home, diskLimitBytes = 20 * 2 ** 30, testSlots = availableParallelism() } = options;
   const layout = new Layout(home);
-  const recent = new Map<string, { repository: BareRepository; trees: Trees }>();
+  const recent = new Map<string, Pick<Site, 'repository' | 'trees' | 'facts'>>();
   const testSlot = pLimit(testSlots);
   let unconfined: Sandbox | undefined;
   let confined: Promise<Sandbox> | undefined;
@@ -51,7 +53,11 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
 
   function objectsOf(name: string) {
     const repository = new BareRepository(layout, name);
-    const objects = recent.get(name) ?? { repository, trees: new Trees(repository.git) };
+    const objects = recent.get(name) ?? {
+      repository,
+      trees: new Trees(repository.git),
+      facts: rememberCommitFacts(repository),
+    };
     recent.delete(name);
     recent.set(name, objects);
     for (const oldest of [...recent.keys()].slice(0, -REMEMBERED_REPOSITORIES)) recent.delete(oldest);

@@ -1,5 +1,6 @@
 import type { Layout } from '../disk/layout.ts';
 import type { BareRepository } from '../git/bare-repository.ts';
+import type { CommitFacts } from '../git/commit-facts.ts';
 import type { Trees } from '../git/trees.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 
@@ -10,6 +11,7 @@ export interface Site {
   layout: Layout;
   repository: BareRepository;
   trees: Trees;
+  facts: CommitFacts;
   /** Throws a SetupError when commands cannot be confined. */
   sandbox(): Promise<Sandbox>;
 }

@@ -1,4 +1,4 @@
-import { mkdir, readFile, rename, utimes, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, rename, stat, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { exists } from '../disk/files.ts';
 import { namesIn, publish, type Layout } from '../disk/layout.ts';
@@ -31,6 +31,13 @@ export class BareRepository {
 
   ensure(): Promise<void> {
     return (this.#checking ??= this.#createIfMissing().finally(() => (this.#checking = undefined)));
+  }
+
+  /** Differs each time that the folder is made. */
+  async incarnation(): Promise<string> {
+    await this.ensure();
+    const { ino, mtimeNs } = await stat(join(this.folder, 'HEAD'), { bigint: true });
+    return `${ino}-${mtimeNs}`;
   }
 
   async readTips(): Promise<Map<string, string>> {

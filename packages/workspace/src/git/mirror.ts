@@ -7,7 +7,7 @@ import { SetupError } from '../setup-error.ts';
 import { isAncestor, overlayCommit } from './commits.ts';
 import { holdsChange, mergeOntoTip, mergeTrees, type Merge, type MergeRequest } from './merge.ts';
 import type { Credentials } from './credentials.ts';
-import { diffCommits, type FileDiff } from './diff.ts';
+import type { FileDiff } from './diff.ts';
 import { objectId, type Git } from './git.ts';
 import { Remote } from './remote.ts';
 import type { TreeFile } from './trees.ts';
@@ -71,12 +71,12 @@ export class Mirror {
     return new Map([...tips].filter(([branch]) => branches.includes(branch)));
   }
 
-  async has(sha: string): Promise<boolean> {
-    return (await this.#git.attempt(['cat-file', '-e', `${objectId(sha)}^{tree}`])).exitCode === 0;
+  has(sha: string): Promise<boolean> {
+    return this.#site.facts.has(sha);
   }
 
-  async treeOf(sha: string): Promise<string> {
-    return this.#git.text(['rev-parse', '--verify', `${objectId(sha)}^{tree}`]);
+  treeOf(sha: string): Promise<string> {
+    return this.#site.facts.treeOf(sha);
   }
 
   isAncestor(ancestor: string, descendant: string): Promise<boolean> {
@@ -106,7 +106,7 @@ export class Mirror {
   }
 
   diff(from: string, to: string): Promise<FileDiff[]> {
-    return diffCommits(this.#git, from, to);
+    return this.#site.facts.diff(from, to);
   }
 
   refuseUnsupported(sha: string): Promise<void> {
