@@ -62,7 +62,7 @@ export async function runRole<R extends Role>(
     });
     return outcome.kind === 'submitted' ? outcome : { failure: outcome.failure };
   } finally {
-    await Promise.all([wakeFollowers(), transcript.written()]);
+    await Promise.all([wakeFollowers(), transcript.flush()]);
   }
 }
 
