@@ -1,6 +1,7 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from '@capstan/api/client';
-import { getStatus, live } from '@capstan/api/contract/status';
+import { live } from '@capstan/api/contract/status';
 import { editTicket, listTickets } from '@capstan/api/contract/tickets';
 import { median, ms, repeated, table, timeOf, verdict } from '../rig/report.ts';
 import { open, type WithPage } from './pages.ts';
@@ -16,9 +17,8 @@ type Reaction = (api: Client) => Promise<unknown>;
 
 /** What the other viewers fetch when a ticket changes. */
 const CROWDS: Record<string, Reaction> = {
-  'only listen': async () => {},
-  'have other pages open, and fetch the status': (api) => api(getStatus),
-  'all have the queue open, and fetch it too': (api) => Promise.all([api(getStatus), api(listTickets)]),
+  'have other tickets open': async () => {},
+  'all have the queue open': (api) => api(listTickets),
 };
 
 /** One viewer is Chromium, with the queue open. The clock runs from the request that labels a ticket. */
@@ -46,6 +46,7 @@ export async function timeEvents({ api }: Stack, withPage: WithPage): Promise<vo
 
 async function connectViewers(api: Client, react: Reaction) {
   const leaving = new AbortController();
+  setMaxListeners(VIEWERS, leaving.signal);
   const fetches: Promise<unknown>[] = [];
   const streams = await repeated(VIEWERS - 1, () => api(live));
   const following = streams.map(async ({ body }) => {

@@ -10,6 +10,7 @@ const TOPICS: Topic[] = [
   'experiment',
   'budget',
   'settings',
+  'work',
 ];
 const GATHER_MS = 40;
 const PING_MS = 15_000;

@@ -6,7 +6,8 @@ const CHANNEL = 'capstan';
 
 /**
  * A signal says only that something changed, and which one: listeners read the rest from the tables.
- * `step` and `transcript` carry a step's id. `work` means that a ticket or step may be ready to start.
+ * `step` and `transcript` carry a step's id. `work` means that a ticket or step may be ready to start, and comes
+ * whenever a ticket is added, starts or stops.
  */
 export type Topic =
   | 'ticket'

@@ -8,7 +8,7 @@ import {
 } from '@capstan/core';
 import { storable } from '../json.ts';
 import { dashboardSettings } from '../repositories.ts';
-import { signal, type Signal } from '../signals.ts';
+import { signal } from '../signals.ts';
 import type { Db, Store } from '../store.ts';
 
 export interface NewAttachment {
@@ -84,8 +84,7 @@ export async function insertTickets(tx: Db, tickets: NewTicket[], actor: string)
   );
   if (attachments.length > 0) await tx.attachment.createMany({ data: attachments });
   const last = inserted.at(-1);
-  const work: Signal[] = inserted.some(({ status }) => status === 'queued') ? [['work']] : [];
-  if (last) await signal(tx, ['ticket', last.id], ...work);
+  if (last) await signal(tx, ['ticket', last.id], ['work']);
   return ids;
 }
 
