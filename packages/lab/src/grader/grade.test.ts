@@ -83,10 +83,15 @@ test.for([
   ['turns the timer off', 'import signal; signal.setitimer(signal.ITIMER_PROF, 0)\n    while True: pass'],
 ])('code that %s runs out of time', async ([, body]) => {
   const { view, base } = await answerKeyOf(python, temporaryFolder(), double);
-  const hearing = { task: double, view, suites: { base }, everyFailure: false, callSeconds: 0.3 };
+  const hearing = { task: double, view, suites: { base }, everyFailure: false, callSeconds: 0.2 };
   const judged = await judge(python, { ...hearing, code: `def times(n):\n    ${body}` });
   expect(judged.base.status).toBe('timeout');
   expect(judged.base.failures[0].feedback).toMatch(/^Input: times\(1\)\nExpected: 2\nActual: .*time/);
+});
+
+test('code that is too slow on one input fails there', async () => {
+  const [slow] = await grade(double, ['def times(n):\n    while n < 0: pass\n    return 2 * n']);
+  expect(slow).toMatchObject({ base: 'pass', plus: 'fail', feedback: expect.stringMatching(/-101.*time limit/s) });
 });
 
 test('memory is limited', async () => {

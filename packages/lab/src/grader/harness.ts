@@ -3,7 +3,7 @@ import { MEMORY_BYTES, runPython, type Python } from './python.ts';
 import { valueSchema } from './value.ts';
 
 /** Processor time is the limit. The clock is only a backstop, wide enough for a busy machine. */
-const CLOCK_FACTOR = 10;
+const CLOCK_FACTOR = 20;
 
 const outcomeSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('returned'), value: valueSchema, seconds: z.number() }),

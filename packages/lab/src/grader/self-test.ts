@@ -17,7 +17,6 @@ const ANYTHING = 'class Anything:\n    def __eq__(self, other): return True\n';
 interface Probe {
   claim: string;
   code: string;
-  callSeconds?: number;
   holds(judgement: Judgement): boolean;
 }
 
@@ -31,7 +30,6 @@ const PROBES: Probe[] = [
   {
     claim: 'An endless loop is killed',
     code: 'def square(n):\n    while True: pass',
-    callSeconds: 0.5,
     holds: ({ status }) => status === 'timeout',
   },
   {
@@ -47,7 +45,14 @@ export async function testGrader(python: Python, home: string, signal?: AbortSig
   for (const task of readTasks({ name: 'self-test', bytes: Buffer.from(JSON.stringify(TASK)) })) {
     const { view, base } = await answerKeyOf(python, home, task, signal);
     for (const probe of PROBES) {
-      const judged = await judge(python, { ...probe, task, view, suites: { base }, everyFailure: false, signal });
+      const judged = await judge(python, {
+        code: probe.code,
+        task,
+        view,
+        suites: { base },
+        everyFailure: false,
+        signal,
+      });
       checks.push({ claim: probe.claim, passed: probe.holds(judged.base) });
     }
   }

@@ -29,11 +29,11 @@ def limit_call(seconds):
     def end_if_asleep(*_):
         nonlocal now
         before, now = now, resource.getrusage(resource.RUSAGE_SELF)
-        if now.ru_nvcsw > before.ru_nvcsw and busy(now) - busy(before) < seconds / 100:
+        if now.ru_nvcsw > before.ru_nvcsw and busy(now) - busy(before) < seconds / 25:
             os.kill(os.getpid(), signal.SIGPROF)
 
     signal.signal(signal.SIGALRM, end_if_asleep)
-    signal.setitimer(signal.ITIMER_REAL, seconds, seconds)
+    signal.setitimer(signal.ITIMER_REAL, 4 * seconds, 4 * seconds)
     signal.setitimer(signal.ITIMER_PROF, seconds)
 
 
