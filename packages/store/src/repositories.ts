@@ -51,3 +51,15 @@ export function finishRepositoryCheck(store: Store, lease: Lease, repositoryId: 
     await signal(tx, ['repository', repositoryId]);
   });
 }
+
+/** False when it has tickets, whose history and spend must stay. */
+export function removeRepository(store: Store, id: number): Promise<boolean> {
+  return store.db.$transaction(async (tx) => {
+    const { count } = await tx.repository.deleteMany({ where: { id, tickets: { none: {} } } });
+    if (count === 0) return false;
+    await tx.secret.deleteMany({ where: { name: { startsWith: `repository/${id}/` } } });
+    await tx.watch.deleteMany({ where: { repositoryId: id } });
+    await signal(tx, ['repository', id]);
+    return true;
+  });
+}

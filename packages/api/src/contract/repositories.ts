@@ -3,7 +3,7 @@ import type { RepositoryCheck } from '@capstan/core/repository-check';
 import { z } from 'zod';
 import { endpoint, EVERYONE } from './endpoint.ts';
 import { gateFailureSchema, suiteTrustSchema, testCountsSchema } from './evidence.ts';
-import { byId, page, pageQuery, timestamp } from './fields.ts';
+import { byId, done, page, pageQuery, timestamp } from './fields.ts';
 import { resolvedSettingsSchema } from './settings.ts';
 
 const checkSchema = z.object({
@@ -111,6 +111,15 @@ export const acknowledgeFailures = endpoint({
   roles: ['lead', 'gatekeeper'],
   params: byId,
   response: repositorySchema,
+});
+
+export const removeRepository = endpoint({
+  method: 'delete',
+  path: '/repositories/{id}',
+  summary: 'Remove a repository that has no tickets',
+  roles: ['admin'],
+  params: byId,
+  response: done,
 });
 
 const secretValue = z.string().min(1, 'Give a value').max(20_000);

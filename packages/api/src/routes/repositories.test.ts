@@ -1,4 +1,5 @@
 import { claimStep, finishRepositoryCheck, getSecret, secretNames } from '@capstan/store';
+import { addTickets } from '@capstan/store/testing/tickets';
 import { expect, test } from 'vitest';
 import * as repositories from '../contract/repositories.ts';
 import { createTestApi } from '../testing/api.ts';
@@ -58,4 +59,14 @@ test('secrets are listed by name only, and a key pasted from Windows is one that
   expect((await storeKey(lines.join('\r\n'))).credentials).toBe('ssh_key');
   expect(await getSecret(store, secretNames.git(1))).toEqual({ sshKey: `${lines.join('\n')}\n` });
   expect((await api(repositories.removeCredentials, { params })).credentials).toBeNull();
+});
+
+test('a repository leaves with its secrets, unless it has tickets', async () => {
+  const { as, store } = await createTestApi();
+  const api = as('admin');
+  await api(repositories.addRepository, { body: { address: 'https://bot:a-token@git.example.com/mistyped.git' } });
+  await addTickets(store);
+  await api(repositories.removeRepository, { params });
+  await expect(api(repositories.removeRepository, { params: { id: '2' } })).rejects.toMatchObject({ status: 409 });
+  expect([await store.db.secret.count(), await store.db.repository.count()]).toEqual([0, 1]);
 });

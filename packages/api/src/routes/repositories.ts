@@ -2,6 +2,7 @@ import {
   deleteSecret,
   putSecret,
   registerRepository,
+  removeRepository,
   requestRepositoryCheck,
   secretNames,
   type Store,
@@ -35,6 +36,14 @@ export const repositoryRoutes = [
   route(endpoints.updateRepository, ({ store, params: { id }, body, audit }) => {
     audit(describeChanges(body));
     return change(store, id, () => updateRepository(store, id, body));
+  }),
+
+  route(endpoints.removeRepository, async ({ store, params: { id }, audit }) => {
+    const { address } = await repository(store, id);
+    if (!(await removeRepository(store, id)))
+      throw new ApiError(409, 'It has tickets, whose history and spend must stay.');
+    audit(address);
+    return { ok: true as const };
   }),
 
   route(endpoints.checkRepository, ({ store, params: { id } }) =>

@@ -1,7 +1,13 @@
 'use client';
 
-import { checkRepository, getRepository, updateRepository, type Repository } from '@capstan/api/contract/repositories';
-import { useParams } from 'next/navigation';
+import {
+  checkRepository,
+  getRepository,
+  removeRepository,
+  updateRepository,
+  type Repository,
+} from '@capstan/api/contract/repositories';
+import { useParams, useRouter } from 'next/navigation';
 import { api, useRead, useWrite } from '@/api/client';
 import { useCan } from '@/api/session';
 import { ForgePanel } from '@/forge/forge-panel';
@@ -11,6 +17,7 @@ import { GROUPS, REPOSITORY_GROUPS } from '@/settings/fields';
 import { SettingsForm } from '@/settings/settings-form';
 import { ScriptedBadge } from '@/ui/badge';
 import { Button, ButtonLink } from '@/ui/button';
+import { ConfirmButton } from '@/ui/dialog';
 import { Page, Section } from '@/ui/page';
 import { Loaded } from '@/ui/states';
 
@@ -22,10 +29,32 @@ export default function RepositoryPage() {
       title={repository.data?.name ?? 'Repository'}
       parent={{ title: 'Repositories', href: '/settings/repositories' }}
       width="narrow"
-      actions={<ButtonLink href={`/?repository=${id}`}>Its tickets</ButtonLink>}
+      actions={
+        <>
+          <Remove id={id} />
+          <ButtonLink href={`/?repository=${id}`}>Its tickets</ButtonLink>
+        </>
+      }
     >
       <Loaded query={repository}>{(read) => <Details repository={read} />}</Loaded>
     </Page>
+  );
+}
+
+function Remove({ id }: { id: string }) {
+  const can = useCan();
+  const router = useRouter();
+  const removing = useWrite(removeRepository, { onSuccess: () => router.push('/settings/repositories') });
+  if (!can(removeRepository)) return null;
+  return (
+    <ConfirmButton
+      title="Remove this repository?"
+      description="Its settings and secrets go with it. One that has tickets cannot be removed."
+      verb="Remove"
+      onConfirm={() => removing.mutate({ params: { id } })}
+    >
+      Remove
+    </ConfirmButton>
   );
 }
 
