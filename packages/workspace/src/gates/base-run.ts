@@ -3,7 +3,7 @@ import { openTree } from '../detect/tree.ts';
 import { explainFailures } from '../reports/feedback.ts';
 import type { TestResult } from '../reports/report.ts';
 import { inCheckout, once, type Bench } from './bench.ts';
-import { runChecks } from './checks.ts';
+import { asOldCheck, runChecks, type OldCheck } from './checks.ts';
 import { commandFailure, failedIn, faultOf, foundNoTests } from './run-fault.ts';
 import { runAllowingFlakes } from './suite.ts';
 import type { TestRun } from './test-run.ts';
@@ -20,6 +20,7 @@ export interface BaseRun {
   tests: KnownTest[] | null;
   foundNoTests: boolean;
   failures: GateFailure[];
+  failedChecks: OldCheck[];
   /** Why no change could ever pass, with the remedy. */
   unusable: string | null;
   durationMs: number;
@@ -31,6 +32,7 @@ const NOTHING_RUN: BaseRun = {
   tests: null,
   foundNoTests: false,
   failures: [],
+  failedChecks: [],
   unusable: null,
   durationMs: 0,
   longestMs: 0,
@@ -60,7 +62,9 @@ async function measure(bench: Bench): Promise<BaseRun> {
     const site = { bench, checkout, tree, timeoutMs };
     const suite = settings.test ? await runAllowingFlakes(site, settings.test, () => true) : null;
     const checks = await runChecks(site);
-    if (!suite) return { ...NOTHING_RUN, failures: checks.failures, longestMs: checks.longestMs };
+    const checkFailures = checks.failed.map(({ failure }) => failure);
+    const failedChecks = checks.failed.map(asOldCheck);
+    if (!suite) return { ...NOTHING_RUN, failures: checkFailures, failedChecks, longestMs: checks.longestMs };
 
     const { run } = suite;
     const fault = foundNoTests(run) ? null : faultOf(run, timeoutMs);
@@ -69,7 +73,8 @@ async function measure(bench: Bench): Promise<BaseRun> {
     return {
       tests: run.report?.tests.map(({ name, file, title, outcome }) => ({ name, file, title, outcome })) ?? null,
       foundNoTests: foundNoTests(run),
-      failures: [...(await explainFailures('tests', failedIn(run), run.output, tree)), ...whole, ...checks.failures],
+      failures: [...(await explainFailures('tests', failedIn(run), run.output, tree)), ...whole, ...checkFailures],
+      failedChecks,
       unusable: cause ? `${cause}\n${whole[0]?.detail}` : null,
       durationMs: run.durationMs,
       longestMs: Math.max(run.durationMs, checks.longestMs),

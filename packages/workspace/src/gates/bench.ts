@@ -26,7 +26,7 @@ export interface Bench {
 }
 
 /** Raise it when an entry's shape or meaning changes. */
-const CACHE_VERSION = 1;
+const CACHE_VERSION = 2;
 
 export const knownSecrets = ({ secrets, otherSecrets = [] }: Bench): string[] => [
   ...Object.values(secrets),

@@ -3,7 +3,7 @@ import { readChange } from '../change/change.ts';
 import { runBase, timeoutFor } from './base-run.ts';
 import { cleanerOf, inCheckout, knownSecrets, once, type Bench } from './bench.ts';
 import type { CheckerTests } from './checker-tests.ts';
-import { runChecks } from './checks.ts';
+import { addedTo, runChecks } from './checks.ts';
 import { conflictFailures, secretFailures } from './content-gates.ts';
 import { requireFullPass } from './own-tests.ts';
 import { runTests } from './test-run.ts';
@@ -73,9 +73,16 @@ async function judge(bench: Bench, request: GateRequest): Promise<{ report: Gate
     });
     const checks = await runChecks(site);
 
-    const isInherited = ({ name }: GateFailure) =>
-      !mends.includes(name) && base.failures.some((old) => old.gate === 'checks' && old.name === name);
-    const failures = [...checks.failures.filter((failure) => !isInherited(failure)), ...(checked?.failures ?? [])];
+    const failures: GateFailure[] = [];
+    const inherited: string[] = [];
+    for (const check of checks.failed) {
+      const { name } = check.failure;
+      const old = !mends.includes(name) && base.failedChecks.find(({ command }) => command === name);
+      const failure = old ? addedTo(old, check, change, checker?.files ?? []) : check.failure;
+      if (failure) failures.push(failure);
+      else inherited.push(name);
+    }
+    failures.push(...(checked?.failures ?? []));
     const report: GateReport = {
       scope,
       failures: [
@@ -83,7 +90,7 @@ async function judge(bench: Bench, request: GateRequest): Promise<{ report: Gate
         ...tests.failures.filter(({ name }) => !failures.some((failure) => failure.name === name)),
       ],
       counts: tests.counts,
-      inherited: [...checks.failures.filter(isInherited).map(({ name }) => name), ...tests.inherited],
+      inherited: [...inherited, ...tests.inherited],
       flaky: tests.flaky,
       missing: tests.missing,
       durationMs: Date.now() - started,

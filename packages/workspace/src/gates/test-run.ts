@@ -8,7 +8,7 @@ import { installRecorders } from '../reports/recorders.ts';
 import { unreadable, type Report } from '../reports/report.ts';
 import { cleanerOf, type Bench } from './bench.ts';
 
-const OUTPUT_LIMIT = 16_000_000;
+export const OUTPUT_LIMIT = 16_000_000;
 const REPORTS_LIMIT_BYTES = 100_000_000;
 const SUREFIRE_REPORTS = '**/target/surefire-reports/TEST-*.xml';
 
