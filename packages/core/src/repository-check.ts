@@ -9,11 +9,19 @@ export interface Trial {
   summary: string;
 }
 
-/** The test of the grader: whether this repository's gates can tell a good change from a bad one. */
-export interface RepositoryCheck {
+/** What a repository's check was run on. `commit` is empty when the repository could not be read. */
+export interface CheckSubject {
+  commit: string;
+  /** The commands that were run, from whichever source. */
+  commands: { setup: string | null; test: string | null; checks: string[] };
+  detected: SettingsLayer;
+  /** What capstan.yml says. */
+  file: SettingsLayer;
+}
+
+export interface CheckOutcome {
   /** No trial failed. */
   ok: boolean;
-  commit: string;
   trust: SuiteTrust;
   /** The base commit's counts. All are zero when the runner gave no result for each test. */
   tests: TestCounts;
@@ -22,10 +30,8 @@ export interface RepositoryCheck {
   /** Too many tests fail for a ticket to start until a person acknowledges them. */
   needsAcknowledgement: boolean;
   trials: Trial[];
-  /** The commands that were run, from whichever source. */
-  commands: { setup: string | null; test: string | null; checks: string[] };
-  detected: SettingsLayer;
-  /** What capstan.yml says. */
-  file: SettingsLayer;
   durationMs: number;
 }
+
+/** The test of the grader: whether this repository's gates can tell a good change from a bad one. */
+export type RepositoryCheck = CheckSubject & CheckOutcome;

@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { follow } from '../client/follow.ts';
 import { addressOf } from '../client/repository.ts';
 import { withApi } from '../client/session.ts';
-import { indented, oneLine, paragraphs, table } from '../client/text.ts';
+import { indented, oneLine, paragraphs, plain, table } from '../client/text.ts';
 import { print, progress } from '../output.ts';
 import { register as registerForge } from './repo-forge.ts';
 
@@ -69,16 +69,15 @@ async function reportCheck(api: Client, command: Command, id: string): Promise<v
 }
 
 function checkText(name: string, check: NonNullable<endpoints.Repository['check']>): string {
-  const { ok, tests, commands, trials, failures } = check;
+  const { ok, commit, commands, trials, failures } = check;
   return paragraphs(
     `${oneLine(name)} is ${ok ? 'ready' : 'not ready'}.`,
-    table([
+    commit !== '' && table([
       ['Set-up', commands.setup ?? 'none'],
       ['Test', commands.test ?? 'none'],
       ...commands.checks.map((command) => ['Check', command]),
-      ['On the base', `${tests.passed} passed, ${tests.failed} failed, ${tests.skipped} skipped`],
     ]),
-    table(trials.map(({ outcome, summary }) => [outcome, summary])),
+    trials.map(({ outcome, summary }) => `${outcome.padEnd(8)} ${plain(summary)}`).join('\n'),
     ...failures.slice(0, FAILURES_SHOWN).map((failure) => `${oneLine(failure.name)}\n${indented(failure.detail)}`),
   );
 }

@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { newOperator } from '../stack/testing/operator.ts';
@@ -18,4 +19,10 @@ test('`run` asks for a key, then reports as it goes and ends with the branch and
   expect(git('show', `${branch}:greet.js`)).toContain('Hello');
   expect(stdout).toContain('Mended it.');
   expect(await json(['repo', 'check', 'greeter'])).toMatchObject({ ok: true, tests: { passed: 1, failed: 0 } });
+
+  writeFileSync(join(folder, 'greeter/capstan.yml'), 'setup: echo no; echo registry; false');
+  git('add', 'capstan.yml');
+  git('commit', '-m', 'Break the set-up');
+  const broken = await run(['repo', 'check', 'greeter']);
+  expect(broken).toMatchObject({ code: 1, stdout: expect.stringMatching(/^Set-up +echo no[^]*^no\nregistry$/m) });
 });

@@ -1,4 +1,4 @@
-import type { RepositoryCheck } from '@capstan/core/repository-check';
+import type { CheckSubject, RepositoryCheck } from '@capstan/core/repository-check';
 import { finishRepositoryCheck, getRepository, WrongKeyError, type ClaimedStep } from '@capstan/store';
 import { DEFAULT_SETTINGS } from '@capstan/core';
 import { SetupError } from '@capstan/workspace';
@@ -7,6 +7,8 @@ import type { Host } from '../host.ts';
 import { persist } from '../persist.ts';
 import { openSite } from '../site.ts';
 import { readBase } from './prepare.ts';
+
+const UNREAD: CheckSubject = { commit: '', commands: { setup: null, test: null, checks: [] }, detected: {}, file: {} };
 
 /** Tests the grader: runs a repository's gates with no model. */
 export async function checkRepositoryStep(
@@ -18,32 +20,33 @@ export async function checkRepositoryStep(
   const check =
     claimed.lostLeases < DEFAULT_SETTINGS.caps.expiredLeases
       ? await checkOf(host, repositoryId, signal)
-      : unchecked(`The check was lost each time a worker took it up. ${claimed.error ?? ''}`);
+      : stopped(UNREAD, `The check was lost each time a worker took it up. ${claimed.error ?? ''}`);
   await persist(() => finishRepositoryCheck(host.store, claimed, repositoryId, check));
 }
 
 async function checkOf(host: Host, repositoryId: number, signal: AbortSignal): Promise<RepositoryCheck> {
   const repository = await getRepository(host.store, repositoryId);
+  let subject = UNREAD;
   try {
     const context = { ...host, ...(await openSite(host, repository, signal)) };
-    const { commit, settings } = await readBase(context, repository);
-    return await checkRepository({ ...context, baseCommit: commit, settings }, repository.acknowledgedFailures);
+    const { commit, settings, detected, file } = await readBase(context, repository);
+    const { setup, test, checks } = settings;
+    subject = { commit, commands: { setup, test, checks }, detected, file };
+    const bench = { ...context, baseCommit: commit, settings };
+    return { ...subject, ...(await checkRepository(bench, repository.acknowledgedFailures)) };
   } catch (error) {
-    if (error instanceof SetupError || error instanceof WrongKeyError) return unchecked(error.message);
+    if (error instanceof SetupError || error instanceof WrongKeyError) return stopped(subject, error.message);
     throw error;
   }
 }
 
-const unchecked = (summary: string): RepositoryCheck => ({
+const stopped = (subject: CheckSubject, summary: string): RepositoryCheck => ({
+  ...subject,
   ok: false,
-  commit: '',
   trust: 'no_command',
   tests: { passed: 0, failed: 0, skipped: 0 },
   failures: [],
   needsAcknowledgement: false,
   trials: [{ name: 'base', outcome: 'failed', summary }],
-  commands: { setup: null, test: null, checks: [] },
-  detected: {},
-  file: {},
   durationMs: 0,
 });

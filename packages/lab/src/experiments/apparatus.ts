@@ -19,7 +19,7 @@ export interface Grader {
   python: Python;
   home: string;
   /** The limit on test runs at once. */
-  slot<T>(run: () => Promise<T>): Promise<T>;
+  slot: <T>(run: () => Promise<T>) => Promise<T>;
   signal: AbortSignal;
 }
 

@@ -11,7 +11,7 @@ const NATIVE_SOURCE = /\.(c|cc|cpp|h|hpp|pyx|pxd|rs|f90)$/;
 const STEERING = /^((cd|export|set|source|\.|echo|true)( |$)|\w+=\S*$|$)/;
 /** Steps whose result does not depend on the project's source. */
 const FETCHING =
-  /^(python[\d.]* -m venv|virtualenv|uv venv|cargo fetch|go (mod download|vet|build std)|corepack|(npx )?playwright install|rm (-f )?\S*lock\S*$)/;
+  /^(python[\d.]* -m venv|virtualenv|uv venv|cargo fetch|go (mod download|vet|build (std|testing))|corepack|(npx )?playwright install|rm (-f )?\S*lock\S*$)/;
 
 /** The project's own scripts that `npm ci` runs. Running it again would take as long as the first time. */
 const NPM_SCRIPTS = `(grep -q '"workspaces"' package.json && all='--workspaces --include-workspace-root'

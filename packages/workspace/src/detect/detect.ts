@@ -38,8 +38,9 @@ async function detectGo(tree: Tree): Promise<SettingsLayer> {
   const module = await tree.read('go.mod');
   if (module === null) return {};
   const downloads = /^require\b/m.test(module) && !tree.has('vendor/modules.txt');
-  // Vetting fills the build cache, which every later checkout starts from.
-  return { ...(downloads && { setup: 'go mod download && (go vet ./... || true)' }), test: 'go test ./...' };
+  // Every checkout starts from this build cache. Without it, each test run would compile the standard library.
+  const compile = '(go vet ./... || true) && go build testing/...';
+  return { setup: downloads ? `go mod download && ${compile}` : compile, test: 'go test ./...' };
 }
 
 async function detectCargo(tree: Tree): Promise<SettingsLayer> {

@@ -8,7 +8,7 @@ describe('testing the grader', () => {
   test('a sound repository passes every trial, though one of its files has no test', async () => {
     const { bench } = await createBench({ ...NODE_PROJECT, 'aaa-untested.js': '' });
     const check = await checkRepository(bench);
-    expect(check).toMatchObject({ ok: true, trust: 'trusted', tests: { passed: 2 }, file: { test: 'node --test' } });
+    expect(check).toMatchObject({ ok: true, trust: 'trusted', tests: { passed: 2 } });
     expect(outcomesOf(check)).toEqual({ base: 'passed', known_bad: 'passed', hang: 'passed', feedback: 'passed' });
   });
 

@@ -1,6 +1,5 @@
 import type { BaseSummary } from '@capstan/core';
-import type { RepositoryCheck, Trial } from '@capstan/core/repository-check';
-import { readRepositorySettings } from '../detect/detect.ts';
+import type { CheckOutcome, Trial } from '@capstan/core/repository-check';
 import type { BaseRun } from './base-run.ts';
 import { baseFault, gradeBase } from './base.ts';
 import { inCheckout, type Bench } from './bench.ts';
@@ -10,10 +9,9 @@ const HANG = "trap '' TERM; sleep 60 & sleep 60";
 const HANG_LIMIT_MS = 500;
 
 /** Tests the grader, with no model. It runs afresh, and later tickets use what it finds. */
-export async function checkRepository(given: Bench, acknowledgedFailures = 0): Promise<RepositoryCheck> {
+export async function checkRepository(given: Bench, acknowledgedFailures = 0): Promise<CheckOutcome> {
   const started = Date.now();
   const bench: Bench = { ...given, cache: { get: async () => null, set: (key, json) => given.cache.set(key, json) } };
-  const { setup, test, checks } = bench.settings;
   const { base, knownBad, summary } = await gradeBase(bench);
   const unacknowledged = baseFault(summary, acknowledgedFailures);
   const trials: Trial[] = [
@@ -24,14 +22,11 @@ export async function checkRepository(given: Bench, acknowledgedFailures = 0): P
   ];
   return {
     ok: trials.every(({ outcome }) => outcome !== 'failed'),
-    commit: bench.baseCommit,
     trust: summary.trust,
     tests: summary.counts ?? { passed: 0, failed: 0, skipped: 0 },
     failures: base.failures,
     needsAcknowledgement: unacknowledged !== null,
     trials,
-    commands: { setup, test, checks },
-    ...(await readRepositorySettings(bench.mirror, bench.baseCommit)),
     durationMs: Date.now() - started,
   };
 }

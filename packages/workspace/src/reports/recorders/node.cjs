@@ -2,6 +2,7 @@
 const { realpathSync } = require('node:fs');
 const { createRequire } = require('node:module');
 const { join } = require('node:path');
+const vm = require('node:vm');
 const { isMainThread } = require('node:worker_threads');
 const { explain, note } = require('./journal.cjs');
 
@@ -40,8 +41,16 @@ function recordVitest() {
 }
 
 function recordJest() {
+  const given = [...process.argv];
   addArguments(`--testResultsProcessor=${join(__dirname, 'jest.cjs')}`);
   note({ event: 'started' });
+  // Tests may run in Jest's own process and read its arguments. Each test file starts by making a context.
+  const { createContext } = vm;
+  vm.createContext = (...options) => {
+    process.argv = given;
+    vm.createContext = createContext;
+    return createContext(...options);
+  };
 }
 
 function recordMocha() {
