@@ -10,6 +10,8 @@ export interface Usage {
   output: number;
 }
 
+export const NO_USAGE: Usage = { input: 0, cacheRead: 0, cacheWrite5m: 0, cacheWrite1h: 0, output: 0 };
+
 export type CacheLifetime = '5m' | '1h';
 
 export const MAX_OUTPUT_TOKENS = 32_000;

@@ -1,10 +1,8 @@
 import Anthropic, { APIError } from '@anthropic-ai/sdk';
-import type { Usage } from '@capstan/core';
-import { CUT_STREAM, fetchOrUnreachable, httpFault, transportFault } from './faults.ts';
+import { NO_USAGE, type Usage } from '@capstan/core';
+import { attemptAt, faultOf, fetchOrUnreachable, type Reported } from './faults.ts';
 import {
   parseArguments,
-  type Attempt,
-  type Fault,
   type ModelRequest,
   type Provider,
   type Reply,
@@ -26,22 +24,30 @@ const STOPS: Record<Anthropic.StopReason, Reply['stop']> = {
 /** Models from before adaptive thinking, which refuse to be asked for it. */
 const NOT_ADAPTIVE = /^claude-(3|\w+-4(-[015])?(-\d{8})?$)/;
 
+/** A refusal of these kinds before any output reports its input tokens, but is not billed for them. */
+const UNBILLED_REFUSALS = new Set([null, 'cyber', 'cryptanalysis', 'general_harms']);
+
 export function anthropicProvider(apiKey: string, baseURL: string): Provider {
   // The SDK's own retries would be calls that no hold covers.
   const client = new Anthropic({ apiKey, baseURL, fetch: fetchOrUnreachable, maxRetries: 0, logLevel: 'off' });
   return {
     name: 'anthropic',
     imageTokens: 8_000,
-    async send(request, maxTokens, signal) {
-      try {
-        const events = await client.messages.create(bodyOf(request, maxTokens), { headers: request.headers, signal });
-        return await readReply(events, request);
-      } catch (error) {
-        return { fault: faultOf(error) };
-      }
-    },
-    probe: () => client.models.list({ limit: 1 }, { timeout: 10_000 }).then(() => null, faultOf),
+    send: (request, maxTokens, signal) =>
+      attemptAt(request, (watched) => ask(client, watched, maxTokens, signal), reportIn),
+    probe: () =>
+      client.models.list({ limit: 1 }, { timeout: 10_000 }).then(
+        () => null,
+        (error: unknown) => faultOf(error, reportIn(error)),
+      ),
   };
+}
+
+async function ask(client: Anthropic, request: ModelRequest, maxTokens: number, signal: AbortSignal) {
+  return readReply(
+    await client.messages.create(bodyOf(request, maxTokens), { headers: request.headers, signal }),
+    request,
+  );
 }
 
 function bodyOf(request: ModelRequest, maxTokens: number): Anthropic.MessageCreateParamsStreaming {
@@ -74,15 +80,23 @@ function userBlock(part: UserPart): Anthropic.ContentBlockParam {
   }
 }
 
-const assistantBlock = (part: ReplyPart): Anthropic.ContentBlockParam =>
-  part.type === 'call' ? { ...part, type: 'tool_use' } : part;
+function assistantBlock(part: ReplyPart): Anthropic.ContentBlockParam {
+  if (part.type === 'opaque') return part.block as Anthropic.ContentBlockParam;
+  return part.type === 'call' ? { ...part, type: 'tool_use' } : part;
+}
+
+interface Draft {
+  block: Anthropic.ContentBlock;
+  streamed: string;
+  signature: string;
+}
 
 /** The SDK's own accumulator parses tool input as it goes, and can lose the usage of a truncated reply. */
 async function readReply(
   events: AsyncIterable<Anthropic.RawMessageStreamEvent>,
   request: ModelRequest,
-): Promise<Attempt> {
-  const drafts: { block: Anthropic.ContentBlock; streamed: string; signature: string }[] = [];
+): Promise<Reply | null> {
+  const drafts: Draft[] = [];
   let opening: Anthropic.Usage | undefined;
   let closing: Anthropic.RawMessageDeltaEvent | undefined;
 
@@ -91,7 +105,8 @@ async function readReply(
       opening = event.message.usage;
       request.onReplyBegun?.();
     } else if (event.type === 'content_block_start') {
-      drafts[event.index] = { block: event.content_block, streamed: '', signature: '' };
+      const block = event.content_block;
+      drafts[event.index] = { block, streamed: '', signature: block.type === 'thinking' ? block.signature : '' };
     } else if (event.type === 'content_block_delta') {
       const { delta } = event;
       const draft = drafts[event.index];
@@ -104,25 +119,34 @@ async function readReply(
       closing = event;
     }
   }
-  const stopReason = closing?.delta.stop_reason;
-  if (!opening || !closing || !stopReason) return { fault: CUT_STREAM };
-
-  const parts = drafts.flatMap(({ block, streamed, signature }) => partOf(block, streamed, signature));
-  // A stop reason newer than this code must not let tools run.
-  const stop = STOPS[stopReason] ?? 'malformed';
-  return { reply: { parts, stop, stopReason, usage: usageOf(opening, closing.usage) } };
+  return opening && closing ? replyOf(drafts.flatMap(partOf), opening, closing) : null;
 }
 
-function partOf(block: Anthropic.ContentBlock, streamed: string, streamedSignature: string): ReplyPart[] {
+function replyOf(parts: ReplyPart[], opening: Anthropic.Usage, closing: Anthropic.RawMessageDeltaEvent): Reply | null {
+  const { stop_reason: stopReason, stop_details: refusal } = closing.delta;
+  if (!stopReason) return null;
+  const unbilled =
+    refusal && parts.length === 0 && !closing.usage.output_tokens && UNBILLED_REFUSALS.has(refusal.category);
+  return {
+    parts: refusal?.explanation ? [{ type: 'text', text: refusal.explanation }, ...parts] : parts,
+    // A stop reason newer than this code must not let tools run.
+    stop: STOPS[stopReason] ?? 'malformed',
+    stopReason,
+    usage: unbilled ? NO_USAGE : usageOf(opening, closing.usage),
+  };
+}
+
+function partOf({ block, streamed, signature }: Draft): ReplyPart[] {
   if (block.type === 'text') return [{ type: 'text', text: block.text + streamed }];
-  if (block.type === 'redacted_thinking') return [block];
+  if (block.type === 'redacted_thinking') return [{ type: 'opaque', block }];
   if (block.type === 'tool_use') {
     return [{ type: 'call', id: block.id, name: block.name, input: streamed ? parseArguments(streamed) : block.input }];
   }
   if (block.type !== 'thinking') return [];
   // Thinking that was cut before its signature cannot be sent back.
-  const signature = streamedSignature || block.signature;
-  return signature ? [{ type: 'thinking', thinking: block.thinking + streamed, signature }] : [];
+  return signature
+    ? [{ type: 'opaque', block: { type: 'thinking', thinking: block.thinking + streamed, signature } }]
+    : [];
 }
 
 /** The closing figures are cumulative, but only the opening ones split cache writes by lifetime. */
@@ -138,8 +162,8 @@ function usageOf(opening: Anthropic.Usage, closing: Anthropic.MessageDeltaUsage)
   };
 }
 
-function faultOf(error: unknown): Fault {
-  if (!(error instanceof APIError) || !error.status) return transportFault(error);
+function reportIn(error: unknown): Reported | null {
+  if (!(error instanceof APIError) || !(error.status || error.error)) return null;
   const { status, message, type, errorCode, headers } = error;
-  return httpFault({ status, message, labels: [type, errorCode], headers });
+  return { status, message, labels: [type, errorCode], headers };
 }

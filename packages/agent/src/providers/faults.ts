@@ -1,31 +1,59 @@
-import type { Fault } from './provider.ts';
+import type { Attempt, Fault, ModelRequest, Reply } from './provider.ts';
 
 const QUOTA = /spend_limit|insufficient_quota|billing_error|credit balance|usage limits/i;
-const TOO_LONG = /prompt is too long|context[_ ](length|window|size)|request_too_large/i;
+const TOO_LONG = /prompt is too long|context[_ ](length|window|size|limit)/i;
+/** Sent as a 429, though no wait makes one request fit in the account's tokens a minute. */
+const OVER_RATE_LIMIT = /request too large/i;
+const INVALID = /\binvalid_(request_error|prompt|image)/;
 const NEVER_CONNECTED = /^(ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$|CERT|UNABLE_TO_VERIFY|ERR_SSL_WRONG_VERSION/;
 
-export const CUT_STREAM: Fault = { kind: 'passing', message: 'The reply ended midway.', billable: true };
+const CUT_STREAM: Fault = { kind: 'passing', message: 'The reply ended midway.', billable: true };
 
-interface HttpError {
-  status: number;
+/** An error in the provider's own words. It has no status when it came inside the stream. */
+export interface Reported {
+  status: number | undefined;
   message: string;
   /** The vendor's type and code for the error. */
   labels: unknown[];
   headers: Headers | undefined;
 }
 
-/** An error status means that the model never ran. */
-export function httpFault({ status, message, labels, headers }: HttpError): Fault {
+/** Makes one request with `ask`, which gives null for a stream that ended early and may announce its start often. */
+export async function attemptAt(
+  request: ModelRequest,
+  ask: (request: ModelRequest) => Promise<Reply | null>,
+  reportIn: (error: unknown) => Reported | null,
+): Promise<Attempt> {
+  let begun = false;
+  const onReplyBegun = () => {
+    if (!begun) request.onReplyBegun?.();
+    begun = true;
+  };
+  try {
+    const reply = await ask({ ...request, onReplyBegun });
+    return reply ? { reply } : { fault: CUT_STREAM };
+  } catch (error) {
+    const fault = faultOf(error, reportIn(error));
+    return { fault: { ...fault, billable: fault.billable || begun } };
+  }
+}
+
+/** For a reply that has not begun. If the provider itself reported the error, the model never ran. */
+export function faultOf(error: unknown, reported: Reported | null): Fault {
+  if (!reported) return transportFault(error);
+  const { status, message, labels, headers } = reported;
   const kind = kindOf(status, `${labels.join(' ')} ${message}`);
   return { kind, message, billable: false, retryAfterMs: retryAfterMs(headers) };
 }
 
-function kindOf(status: number, said: string): Fault['kind'] {
+function kindOf(status: number | undefined, said: string): Fault['kind'] {
   if (status === 402 || QUOTA.test(said)) return 'quota';
+  if (status === 404 || said.includes('model_not_found')) return 'model';
   if (status === 401 || status === 403) return 'key';
-  if (status === 404) return 'model';
-  if (status >= 500 || [408, 409, 429].includes(status)) return 'passing';
-  return status === 413 || TOO_LONG.test(said) ? 'too_long' : 'rejected';
+  if (OVER_RATE_LIMIT.test(said)) return 'rejected';
+  if (status && (status >= 500 || [408, 409, 429].includes(status))) return 'passing';
+  if (status === 413 || TOO_LONG.test(said)) return 'too_long';
+  return status || INVALID.test(said) ? 'rejected' : 'passing';
 }
 
 function retryAfterMs(headers: Headers | undefined): number | undefined {
@@ -49,8 +77,8 @@ export const fetchOrUnreachable: typeof fetch = (input, init) =>
       : error;
   });
 
-/** Any failure without a status: a connection never made, one that broke, or an error event in the stream. */
-export function transportFault(error: unknown): Fault {
+/** A connection that was never made, or one that broke. */
+function transportFault(error: unknown): Fault {
   const chain = causesOf(error);
   const message = [...new Set(chain.map((link) => link.message).filter(Boolean))].join(': ');
   return { kind: 'passing', message, billable: !chain.some((link) => link instanceof Unreachable) };

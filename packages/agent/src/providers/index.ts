@@ -1,11 +1,11 @@
 import { anthropicProvider } from './anthropic.ts';
 import { explain } from './faults.ts';
-import { OPENAI_PREFIX, openaiProvider } from './openai.ts';
+import { apiAt, OPENAI_PREFIX, openaiProvider } from './openai.ts';
 import type { Endpoint, Provider } from './provider.ts';
 
 export type { Endpoint, Image, Provider } from './provider.ts';
 
-export type ProviderName = Provider['name'];
+type ProviderName = Provider['name'];
 export type Endpoints = Partial<Record<ProviderName, Endpoint>>;
 
 const DEFAULT_ADDRESSES = { anthropic: 'https://api.anthropic.com', openai: 'https://api.openai.com/v1' };
@@ -30,7 +30,8 @@ function connect(name: ProviderName, endpoint: Endpoint): Provider | { missing: 
     return { missing: `The ${name} API key holds a character that no key has. Copy ${variable}_API_KEY again.` };
   }
   if (name === 'anthropic' && apiKey) return anthropicProvider(apiKey, baseURL);
-  if (name === 'openai' && (apiKey || baseURL !== DEFAULT_ADDRESSES.openai)) return openaiProvider(apiKey, baseURL);
+  if (name === 'openai' && (apiKey || baseURL !== DEFAULT_ADDRESSES.openai))
+    return openaiProvider(apiKey, baseURL, apiAt(baseURL));
   const local = name === 'openai' ? ', or OPENAI_BASE_URL for a local server' : '';
   return {
     missing: `There is no ${name} API key. Add one in the dashboard's settings or set ${variable}_API_KEY${local}.`,

@@ -22,8 +22,8 @@ export interface ToolCall {
 export type ReplyPart =
   | ToolCall
   | { type: 'text'; text: string }
-  | { type: 'thinking'; thinking: string; signature: string }
-  | { type: 'redacted_thinking'; data: string };
+  /** A block in the vendor's own form, such as thinking. It goes back unchanged. */
+  | { type: 'opaque'; block: unknown };
 
 export type Message = { role: 'user'; parts: UserPart[] } | { role: 'assistant'; parts: ReplyPart[] };
 
@@ -88,6 +88,8 @@ export function parseArguments(json: string): unknown {
     return {};
   }
 }
+
+export const dataUrlOf = ({ mediaType, base64 }: Image): string => `data:${mediaType};base64,${base64}`;
 
 export const textOf = (parts: (UserPart | ReplyPart)[]): string =>
   parts.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join('\n');

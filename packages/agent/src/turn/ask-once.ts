@@ -20,8 +20,7 @@ export async function askOnce(asker: Asker & { system: string; text: string }): 
   const call = await meteredCall(
     { ...asker, caps: DEFAULT_SETTINGS.caps, notice() {} },
     { ...request, messages: conversation.messages() },
-    // An OpenAI server may write to its cache, and charge for it, unasked.
-    { inputTokens: conversation.inputTokens, cacheLifetime: provider.name === 'openai' ? '5m' : null },
+    { inputTokens: conversation.inputTokens, cacheLifetime: null },
   );
   if (call.kind === 'failed') return mapStrings(call, scrub);
   const { reply, hold } = call;

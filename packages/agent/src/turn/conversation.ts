@@ -1,4 +1,5 @@
 import type { CacheLifetime } from '@capstan/core';
+import { wholeInput } from '@capstan/core/money/price';
 import type { Message, ModelRequest, Reply, ReplyPart, UserPart } from '../providers/provider.ts';
 import { mapStrings } from './scrub.ts';
 
@@ -40,12 +41,14 @@ export class Conversation {
 
   hear({ parts, usage }: Reply): void {
     const kept = parts.flatMap((part): ReplyPart[] => {
-      if ('signature' in part || 'data' in part) return [part];
+      if (part.type === 'opaque') return [part];
       return part.type === 'text' && !part.text.trim() ? [] : [mapStrings(part, (text) => text.toWellFormed())];
     });
-    const visible = kept.filter(({ type }) => type === 'text' || type === 'call');
-    if (visible.length > 0) this.#messages.push({ role: 'assistant', parts: kept });
-    if (usage) this.#tokens = usage.input + usage.cacheRead + usage.cacheWrite5m + usage.cacheWrite1h + usage.output;
+    const visible = kept.filter(({ type }) => type !== 'opaque');
+    // Providers refuse a message that ends in thinking, as one that was cut short may.
+    const end = kept.findLastIndex(({ type }) => type !== 'opaque') + 1;
+    if (end > 0) this.#messages.push({ role: 'assistant', parts: kept.slice(0, end) });
+    if (usage) this.#tokens = wholeInput(usage) + usage.output;
     this.#tokens += bytesOf(visible) + FRAMING_BYTES * visible.length;
   }
 

@@ -16,7 +16,7 @@ export interface Caller {
   notice(text: string): void | Promise<void>;
 }
 
-export type CallOutcome =
+type CallOutcome =
   | { kind: 'replied'; reply: Reply; hold: Hold; waitedForHoldsMs: number }
   | { kind: 'failed'; failure: TurnFailure };
 

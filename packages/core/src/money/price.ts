@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Usage } from '../metering.ts';
+import { NO_USAGE, type Usage } from '../metering.ts';
 import type { Picodollars } from './usd.ts';
 
 const rate = z
@@ -59,6 +59,6 @@ export function costOf(price: Price, usage: Usage): Picodollars {
 
 /** Against the same tokens sent with no cache. Negative when writes cost more than reads saved. */
 export function cacheSaving(price: Price, usage: Usage): Picodollars {
-  const uncached = { input: wholeInput(usage), cacheRead: 0, cacheWrite5m: 0, cacheWrite1h: 0, output: usage.output };
+  const uncached = { ...NO_USAGE, input: wholeInput(usage), output: usage.output };
   return costOf(price, uncached) - costOf(price, usage);
 }

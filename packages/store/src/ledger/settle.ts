@@ -1,4 +1,4 @@
-import type { Settlement } from '@capstan/core';
+import { NO_USAGE, type Settlement } from '@capstan/core';
 import { cacheSaving, costOf, priceSchema } from '@capstan/core/money/price';
 import { usdText } from '@capstan/core/money/usd';
 import type { Store } from '../store.ts';
@@ -20,8 +20,6 @@ export async function settleCall(store: Store, callId: number, settlement: Settl
       "cacheWrite5mTokens" = ${usage.cacheWrite5m}, "cacheWrite1hTokens" = ${usage.cacheWrite1h}
     WHERE id = ${callId} AND status IN ('held', 'estimated')`;
 }
-
-const NO_USAGE = { input: 0, cacheRead: 0, cacheWrite5m: 0, cacheWrite1h: 0, output: 0 };
 
 async function priceOfCall(store: Store, callId: number) {
   const [row] = await store.db.$queryRaw<{ price: unknown }[]>`
