@@ -7,6 +7,9 @@ import { foldersHolding, INSTALL_POSTGRES, majorVersionIn } from './programs.ts'
 
 export const DATABASE_USER = 'capstan';
 
+/** In the plain C locale, a search would ignore case only from A to Z. */
+const CHARACTER_LOCALE = process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8';
+
 /** A cluster's files, and the way to run PostgreSQL's programs on them. */
 export interface DataFolder {
   path: string;
@@ -47,7 +50,7 @@ export async function openDataFolder(directory: string, durable: boolean): Promi
     fs.rmSync(draft, { recursive: true, force: true });
     fs.writeFileSync(passwordFile, randomBytes(24).toString('hex'), { mode: 0o600, flush: true });
     if (owner) for (const each of [directory, passwordFile]) fs.chownSync(each, owner.uid, owner.gid);
-    const flags = [`--username=${DATABASE_USER}`, '--auth=scram-sha-256', '--encoding=UTF8', '--locale=C'];
+    const flags = [`--username=${DATABASE_USER}`, '--auth=scram-sha-256', '--encoding=UTF8', '--locale=C', `--lc-ctype=${CHARACTER_LOCALE}`];
     const initdb = run('exec "$BIN/initdb" -D "$DIR/draft" --pwfile="$DIR/password" "$@"', [
       ...flags,
       ...(durable ? [] : ['--no-sync']),

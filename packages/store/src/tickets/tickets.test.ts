@@ -12,6 +12,7 @@ import {
   requeueExpiredSteps,
   resolveEscalation,
 } from '../index.ts';
+import { listTickets } from '../queries/ticket-list.ts';
 import { createTestStore } from '../testing/store.ts';
 import { addTickets, playSteps } from '../testing/tickets.ts';
 
@@ -129,4 +130,11 @@ test('a source key makes one ticket however often it comes', async () => {
   const store = await createTestStore();
   expect(await addTickets(store, 2, { sourceKey: 'SHOP-1', draft: true })).toEqual([1, null]);
   expect(await addTickets(store, 1, { sourceKey: 'SHOP-1', draft: true })).toEqual([null]);
+});
+
+test('a search ignores case in any alphabet', async () => {
+  const store = await createTestStore();
+  await addTickets(store, 1, { title: 'Übersicht Корзины' });
+  const { items } = await listTickets(store, { search: 'übersicht корзины', order: 'newest', limit: 1 });
+  expect(items).toHaveLength(1);
 });
