@@ -4,7 +4,7 @@ import { promisify } from 'node:util';
 import { foldersHolding, INSTALL_POSTGRES, majorVersionIn } from './cluster/programs.ts';
 import { openConnection } from './connection.ts';
 
-export interface DatabaseFacts {
+interface DatabaseFacts {
   majorVersion: number;
   /** `other` is tables that are not Capstan's. */
   holds: 'nothing' | 'capstan' | 'other';

@@ -3,6 +3,8 @@ import { settingsLayerSchema, type SettingsLayers } from '@capstan/core';
 import { getSecret, WrongKeyError } from './secrets.ts';
 import type { Store } from './store.ts';
 
+export { liveWorkers } from './steps/workers.ts';
+
 /** The names of the stored secrets that this installation's key does not open. */
 export async function unreadableSecrets(store: Store): Promise<string[]> {
   const unreadable: string[] = [];
@@ -23,11 +25,4 @@ export async function storedSettings(store: Store): Promise<SettingsLayers[]> {
     { installation },
     ...repositories.map(({ settings }) => ({ installation, repository: settingsLayerSchema.parse(settings) })),
   ];
-}
-
-/** The ids of the workers that have reported lately. Each begins with its host's name. */
-export async function liveWorkers(store: Store): Promise<string[]> {
-  const rows = await store.db.$queryRaw<{ id: string }[]>`
-    SELECT id FROM workers WHERE "seenAt" > now() - interval '16 seconds'`;
-  return rows.map(({ id }) => id);
 }

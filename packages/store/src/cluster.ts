@@ -16,7 +16,7 @@ export interface Cluster {
   stop(): Promise<void>;
 }
 
-export interface ClusterOptions {
+interface ClusterOptions {
   /** A restart passes the earlier port, so that the URL stays the same. */
   port?: number;
   /** For data that nobody will miss: nothing is flushed to disk. */

@@ -8,6 +8,7 @@ export * from './steps/workers.ts';
 export * from './store.ts';
 export { admitTickets } from './tickets/admit.ts';
 export { applyCommand, type Applied } from './tickets/apply.ts';
-export { createTickets, type NewAttachment, type NewTicket } from './tickets/create.ts';
+export { loadAttachments, type NewAttachment } from './tickets/attachments.ts';
+export { createTickets, type NewTicket } from './tickets/create.ts';
 export * from './tickets/resolve.ts';
 export * from './tickets/work.ts';

@@ -23,7 +23,7 @@ const COUNTED = {
   gateStreak: { count: (state: TicketState) => state.gateStreak.length, phases: ['code'] },
   authorTurns: { count: (state: TicketState) => state.authorTurns, phases: ['plan', 'design', 'code'] },
 };
-export type CountedCap = keyof typeof COUNTED;
+type CountedCap = keyof typeof COUNTED;
 
 export type CapUse = Partial<Record<Cap, { used: number; limit: number }>> &
   Record<CountedCap, { used: number; limit: number; stopsUsd: number[] }>;

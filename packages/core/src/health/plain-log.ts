@@ -11,7 +11,7 @@ const testRun = z.object({
   failing_tests: z.array(z.string(), 'Expected a list of names'),
 });
 
-export interface LogHealth extends TestHealth {
+interface LogHealth extends TestHealth {
   badLineCount: number;
   badLines: { line: number; problem: string }[];
 }

@@ -3,7 +3,7 @@ import type { Examination } from './examine.ts';
 import { measure, measureSchema, sum } from './measure.ts';
 
 export const REPLAYABLE_CAPS = ['designStreak', 'designCeiling', 'gateStreak', 'authorTurns', 'budget'] as const;
-export type ReplayableCap = (typeof REPLAYABLE_CAPS)[number];
+type ReplayableCap = (typeof REPLAYABLE_CAPS)[number];
 
 export const whatIfSchema = z.object({
   interrupted: measureSchema,

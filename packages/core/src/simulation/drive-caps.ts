@@ -2,7 +2,7 @@ import type { Caps } from '../settings.ts';
 import type { Reason } from '../ticket/escalation.ts';
 import { blocker, reportOf, SimulatedTicket, type Behaviour } from './world.ts';
 
-export interface DrivenCap {
+interface DrivenCap {
   cap: keyof Caps;
   limit: number;
   /** The count at which the ticket stopped for this cap's reason; null if it never did. */

@@ -14,7 +14,7 @@ export type Behaviour = {
   ) => Partial<StepResults[K]> | { fails: StepFailure } | undefined;
 };
 
-export const PLAIN_FACTS: ChangeFacts = {
+const PLAIN_FACTS: ChangeFacts = {
   files: [{ path: 'src/cart.js', status: 'modified', kind: 'source', added: 1, removed: 1 }],
   docsOnly: false,
   changedTests: [],

@@ -70,7 +70,7 @@ function person({ chance, pick, below }, { status, escalation, paused }) {
 }
 
 /** Counts from the events alone, so that it does not share a mistake with the state's own counters. */
-export function breachIn(events, caps) {
+function breachIn(events, caps) {
   const room = { rounds: caps.designCeiling, turns: caps.authorTurns };
   const used = { rounds: 0, turns: 0, revises: 0, gateFailures: 0 };
   let dispatches = {};

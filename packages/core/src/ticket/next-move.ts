@@ -8,10 +8,7 @@ import type { TicketEvent } from './events.ts';
 import { unexcused, type Attempt, type TicketState } from './state.ts';
 import type { Step } from './steps.ts';
 
-export type Move =
-  | { kind: 'run'; steps: Step[] }
-  | { kind: 'record'; event: TicketEvent }
-  | { kind: 'stop'; stop: Stop };
+type Move = { kind: 'run'; steps: Step[] } | { kind: 'record'; event: TicketEvent } | { kind: 'stop'; stop: Stop };
 
 const run = (...steps: Step[]): Move => ({ kind: 'run', steps });
 const record = (event: TicketEvent): Move => ({ kind: 'record', event });

@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Usage } from '@capstan/core';
+import { TOKEN_KINDS } from '@capstan/core/money/price';
 import { chatWire } from './chat-wire.ts';
 import { messagesWire } from './messages-wire.ts';
 import { PromptCache } from './prompt-cache.ts';
@@ -19,11 +20,7 @@ const WIRES = new Map([
 
 export interface ScriptedModelOptions {
   reply: Script;
-  /** The wait before each reply begins. */
-  latencyMs?: number;
   bytesPerToken?: number;
-  /** Dollars for a million tokens, whatever model is asked for. */
-  prices?: Usage;
 }
 
 export interface ScriptedModel {
@@ -38,7 +35,7 @@ export interface ScriptedModel {
 
 /** Serves a script on loopback as if it were a model, and keeps a bill of its own to compare the ledger with. */
 export async function startScriptedModel(options: ScriptedModelOptions): Promise<ScriptedModel> {
-  const { latencyMs = 0, bytesPerToken = 4, prices = SCRIPTED_PRICES } = options;
+  const { bytesPerToken = 4 } = options;
   const cache = new PromptCache(bytesPerToken);
   const calls: ScriptedCall[] = [];
   const faults: string[] = [];
@@ -50,13 +47,12 @@ export async function startScriptedModel(options: ScriptedModelOptions): Promise
     const id = calls.push(call);
     const input = cache.price(asked.model, segments);
     const reply = await options.reply(call);
-    if (latencyMs) await sleep(latencyMs);
     if (reply.status) return sendError(response, reply.status, reply);
 
     const wanted = reply.outputTokens ?? Math.ceil(JSON.stringify([reply.text, reply.tools]).length / bytesPerToken);
     const usage = { ...input.usage, output: Math.min(wanted, asked.maxTokens) };
     if (!wire.chargesForWrites) Object.assign(usage, { input: usage.input + usage.cacheWrite5m, cacheWrite5m: 0 });
-    Object.assign(call, { usage, usd: costOf(usage, prices) });
+    Object.assign(call, { usage, usd: costOf(usage) });
     input.commit();
 
     const [opening, ...rest] = wire.frames({
@@ -110,8 +106,7 @@ function askerOf({ headers }: IncomingMessage) {
   };
 }
 
-const KINDS = ['input', 'output', 'cacheRead', 'cacheWrite5m', 'cacheWrite1h'] as const;
-const costOf = (usage: Usage, prices: Usage) => KINDS.reduce((sum, kind) => sum + usage[kind] * prices[kind], 0) / 1e6;
+const costOf = (usage: Usage) => TOKEN_KINDS.reduce((sum, kind) => sum + usage[kind] * SCRIPTED_PRICES[kind], 0) / 1e6;
 
 function sendError(response: ServerResponse, status: number, { retryAfter, error }: ScriptedReply): void {
   if (retryAfter !== undefined) response.setHeader('retry-after', retryAfter);

@@ -8,7 +8,7 @@ export interface Segment {
   keep?: CacheLifetime;
 }
 
-export interface WireRequest {
+interface WireRequest {
   model: string;
   maxTokens: number;
   step: number;

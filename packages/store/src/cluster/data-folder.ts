@@ -50,7 +50,13 @@ export async function openDataFolder(directory: string, durable: boolean): Promi
     fs.rmSync(draft, { recursive: true, force: true });
     fs.writeFileSync(passwordFile, randomBytes(24).toString('hex'), { mode: 0o600, flush: true });
     if (owner) for (const each of [directory, passwordFile]) fs.chownSync(each, owner.uid, owner.gid);
-    const flags = [`--username=${DATABASE_USER}`, '--auth=scram-sha-256', '--encoding=UTF8', '--locale=C', `--lc-ctype=${CHARACTER_LOCALE}`];
+    const flags = [
+      `--username=${DATABASE_USER}`,
+      '--auth=scram-sha-256',
+      '--encoding=UTF8',
+      '--locale=C',
+      `--lc-ctype=${CHARACTER_LOCALE}`,
+    ];
     const initdb = run('exec "$BIN/initdb" -D "$DIR/draft" --pwfile="$DIR/password" "$@"', [
       ...flags,
       ...(durable ? [] : ['--no-sync']),

@@ -1,3 +1,4 @@
+import { lockByName } from '../locks.ts';
 import type { Store } from '../store.ts';
 import { insertTickets, type NewTicket } from '../tickets/create.ts';
 
@@ -16,7 +17,7 @@ export function importDrafts(
 ) {
   return db.$transaction(async (tx) => {
     // Two files with the same rows in another order would deadlock.
-    await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext(${`capstan import ${repositoryId}`}))`;
+    await lockByName(tx, `import ${repositoryId}`);
     return insertTickets(
       tx,
       tickets.map((ticket) => ({ ...ticket, repositoryId, draft: true })),

@@ -1,11 +1,13 @@
 import type { TicketState } from '@capstan/core';
 import { storable } from '../json.ts';
+import { lockByName } from '../locks.ts';
 import { signal } from '../signals.ts';
 import type { Db, Store } from '../store.ts';
 import { applyLocked, lockTicket } from '../tickets/apply.ts';
+import { addAttachments } from '../tickets/attachments.ts';
 import { insertTickets, type NewTicket } from '../tickets/create.ts';
 
-export interface IssueTicket extends NewTicket {
+interface IssueTicket extends NewTicket {
   number: number;
   requester: string;
   sourceKey: string;
@@ -28,7 +30,7 @@ export async function issuesWithTickets({ db }: Store, repositoryId: number, num
 export function takeIssue(store: Store, { number, flags, importKey, ...ticket }: IssueTicket): Promise<void> {
   const { repositoryId, sourceKey, title, requester } = ticket;
   return store.db.$transaction(async (tx) => {
-    await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext(${`capstan issue ${repositoryId}/${number}`}))`;
+    await lockByName(tx, `issue ${repositoryId}/${number}`);
     if (await tx.forgeIssue.findUnique({ where: { repositoryId_number: { repositoryId, number } } })) return;
     const imported = await tx.ticket.findFirst({
       where: { repositoryId, OR: [{ sourceKey }, { sourceKey: importKey, title: storable(title) }] },
@@ -46,12 +48,7 @@ export function takeIssue(store: Store, { number, flags, importKey, ...ticket }:
 async function adoptDraft(tx: Db, ticketId: number, issue: NewTicket & { requester: string }, flags: string[]) {
   const draft = await lockTicket(tx, ticketId);
   if (draft?.state.status !== 'draft') return;
-  const images = (issue.attachments ?? []).map((file) => ({
-    ...file,
-    ticketId,
-    content: new Uint8Array(file.content),
-  }));
-  await tx.attachment.createMany({ data: images });
+  await addAttachments(tx, ticketId, issue.attachments);
   await tx.ticket.update({ where: { id: ticketId }, data: { sourceUrl: issue.sourceUrl }, select: { id: true } });
   if (flags.length === 0) await applyLocked(tx, draft, { type: 'queue' }, { actor: issue.requester });
   await signal(tx, ['ticket', ticketId]);
@@ -71,7 +68,7 @@ export async function markIssueClosed({ db }: Store, ticketId: number): Promise<
   await db.forgeIssue.update({ where: { ticketId }, data: { open: false } });
 }
 
-export interface StaleComment {
+interface StaleComment {
   ticketId: number;
   number: number;
   flags: string[];

@@ -1,4 +1,5 @@
 import type { Refusal, Status } from '@capstan/core';
+import { lockByName } from '../locks.ts';
 import { signal } from '../signals.ts';
 import type { Db, Store } from '../store.ts';
 import { lockTicket } from '../tickets/apply.ts';
@@ -12,7 +13,7 @@ export function setWaitsFor(store: Store, ticketId: number, others: number[]): P
   const waitsFor = [...new Set(others)].sort((a, b) => a - b);
   return store.db.$transaction(async (tx): Promise<Outcome> => {
     // Two changes that are each harmless can close a cycle together.
-    await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('capstan waits for'))`;
+    await lockByName(tx, 'waits for');
     const ticket = await lockTicket(tx, ticketId);
     if (!ticket) return { kind: 'missing' };
     if (waitsFor.length > 0 && (ticket.state.base || !['draft', 'queued'].includes(ticket.state.status))) {

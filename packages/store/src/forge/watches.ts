@@ -47,7 +47,7 @@ export async function requireWatch({ db }: Store, { repositoryId, lease }: Watch
   if (renewed === 0) throw new WatchLostError(`The lease on polling repository ${repositoryId} was lost`);
 }
 
-export interface PollOutcome {
+interface PollOutcome {
   nextInSeconds: number;
   problem: string | null;
   /** The end of a rate limit. */

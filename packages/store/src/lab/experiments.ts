@@ -4,7 +4,7 @@ import type { Db, Store } from '../store.ts';
 
 export type ExperimentStep = { kind: 'experiment_start' } | { kind: 'trial'; number: number };
 
-export interface NewExperiment {
+interface NewExperiment {
   spec: object;
   requester: string;
   scripted: boolean;

@@ -7,7 +7,7 @@ import { addSteps, stopExperiment, type ExperimentStep } from './experiments.ts'
 /** Few, so that an experiment leaves workers, test slots and a provider's rate limit to the tickets. */
 const TRIALS_AT_ONCE = 4;
 
-export interface NewTrial {
+interface NewTrial {
   name: string;
   input: object;
 }

@@ -4,7 +4,7 @@ import type { Store } from '../store.ts';
 import { applyCommand } from '../tickets/apply.ts';
 import { readCalendar } from './calendar.ts';
 
-export interface MonthlyBudget {
+interface MonthlyBudget {
   /** Null for the installation's. */
   repositoryId: number | null;
   name: string;

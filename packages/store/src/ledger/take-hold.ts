@@ -16,7 +16,7 @@ export interface Caller extends Lease {
   lens: string | null;
 }
 
-export interface Claim extends WorstCase {
+interface Claim extends WorstCase {
   model: string;
   price: Price;
   /** The room that `maxTokens` was lowered to fit, if it was lowered. */

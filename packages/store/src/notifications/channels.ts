@@ -6,7 +6,7 @@ import { deleteSecret, getSecret, putSecret, type SecretName } from '../secrets.
 import type { Store } from '../store.ts';
 import type { Message, NotificationTopic } from './message.ts';
 
-export type ChannelKind = 'slack' | 'webhook';
+type ChannelKind = 'slack' | 'webhook';
 
 /** Whoever has a Slack webhook's address can post with it, so the address is a secret too. */
 export type Destination = { kind: 'slack'; url: string } | { kind: 'webhook'; url: string; signingKey: string };

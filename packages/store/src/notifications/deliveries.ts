@@ -6,7 +6,7 @@ import type { Message } from './message.ts';
 /** Longer than an attempt may take. After it, a dead worker's delivery is another's. */
 const CLAIM_SECONDS = 30;
 
-export type DeliveryStatus = 'pending' | 'delivered' | 'failed';
+type DeliveryStatus = 'pending' | 'delivered' | 'failed';
 
 export interface ClaimedDelivery {
   id: number;

@@ -1,4 +1,5 @@
 import type { Person as PersonRow } from '../generated/client.ts';
+import { lockByName } from '../locks.ts';
 import { pageById, pageOf, type PageRequest } from '../queries/page.ts';
 import { signal } from '../signals.ts';
 import type { Db, Store } from '../store.ts';
@@ -28,7 +29,7 @@ export async function listPeople(store: Store, page: PageRequest) {
 /** Changes to people take turns, so that two admins cannot remove each other at once, nor two people take one address. */
 export function changePeople<T>(store: Store, change: (tx: Db) => Promise<T>): Promise<T> {
   return store.db.$transaction(async (tx) => {
-    await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('capstan people'))`;
+    await lockByName(tx, 'people');
     return change(tx);
   });
 }

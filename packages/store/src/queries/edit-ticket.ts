@@ -4,9 +4,9 @@ import { dashboardSettings } from '../repositories.ts';
 import { signal, type Signal } from '../signals.ts';
 import type { Store } from '../store.ts';
 import { lockTicket } from '../tickets/apply.ts';
-import type { NewAttachment } from '../tickets/create.ts';
+import { addAttachments, type NewAttachment } from '../tickets/attachments.ts';
 
-export interface TicketEdit {
+interface TicketEdit {
   labels?: string[];
   priority?: number;
   /** What models are given, so it is fixed once the ticket is queued. */
@@ -40,9 +40,7 @@ export function editTicket(store: Store, id: number, { draft, ...columns }: Tick
       const data = { title, body, baseBranch, settings: toJson(ticket), budgetUsd: budget };
       await tx.ticket.updateMany({ where: { id }, data });
       await tx.attachment.deleteMany({ where: { ticketId: id, id: { in: remove } } });
-      await tx.attachment.createMany({
-        data: add.map((file) => ({ ...file, ticketId: id, content: new Uint8Array(file.content) })),
-      });
+      await addAttachments(tx, id, add);
     }
     await signal(tx, ['ticket', id]);
     return { kind: 'accepted' };

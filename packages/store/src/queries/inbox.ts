@@ -60,7 +60,7 @@ const inboxRow = ({ id, item, createdAt, resolvedAt, resolution, ...row }: Inbox
   resolution: resolution && { rulings: [], amendments: [], ...resolution },
 });
 
-export interface InboxQuery extends PageRequest {
+interface InboxQuery extends PageRequest {
   state: 'open' | 'resolved';
   reason?: Reason;
   assigneeId?: number;

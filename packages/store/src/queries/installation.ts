@@ -1,10 +1,8 @@
 import { resolveSettings, type SettingsLayer } from '@capstan/core';
 import { fromJson, toJson } from '../json.ts';
 import { signal } from '../signals.ts';
+import { liveWorkers } from '../steps/workers.ts';
 import type { Store } from '../store.ts';
-
-/** Three missed heartbeats. */
-const WORKER_SILENCE_SECONDS = 16;
 
 export async function readInstallation(store: Store) {
   const { settings, runningLimit, timeZone, transcriptDays, publicUrl } =
@@ -27,11 +25,7 @@ export async function knownTimeZone(store: Store, name: string): Promise<string 
   return zone?.name ?? null;
 }
 
-export async function countLiveWorkers(store: Store): Promise<number> {
-  const [{ alive }] = await store.db.$queryRaw<[{ alive: number }]>`
-    SELECT count(*)::int AS alive FROM workers WHERE "seenAt" > now() - make_interval(secs => ${WORKER_SILENCE_SECONDS})`;
-  return alive;
-}
+export const countLiveWorkers = async (store: Store): Promise<number> => (await liveWorkers(store)).length;
 
 interface Overview {
   demo: boolean;

@@ -3,7 +3,7 @@ import type { Finding as FindingRow } from '../generated/client.ts';
 import { fromJson } from '../json.ts';
 import type { Store } from '../store.ts';
 
-export type RoundSubject = 'plan' | 'design' | 'code';
+type RoundSubject = 'plan' | 'design' | 'code';
 
 /** Which kind of round a phase's steps and calls belong to. */
 export const SUBJECT_OF: Partial<Record<Phase, RoundSubject>> = {

@@ -1,3 +1,4 @@
+import { lockByName } from '../locks.ts';
 import { getSecret, putSecret, WrongKeyError, type SecretName } from '../secrets.ts';
 import type { Store } from '../store.ts';
 
@@ -14,7 +15,7 @@ export async function readableSecret<T>(store: Store, name: SecretName<T>): Prom
 /** Changes to one secret take turns, so that none is lost. */
 export function changeSecret<T>(store: Store, name: SecretName<T>, change: (value?: T) => NoInfer<T>): Promise<void> {
   return store.db.$transaction(async (tx) => {
-    await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext(${name}))`;
+    await lockByName(tx, `secret ${name}`);
     const locked = { ...store, db: tx as Store['db'] };
     await putSecret(locked, name, change((await readableSecret(locked, name)) ?? undefined));
   });

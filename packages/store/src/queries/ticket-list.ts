@@ -84,7 +84,7 @@ const ORDERS = {
   },
 } satisfies Record<string, Order>;
 
-export interface TicketQuery {
+interface TicketQuery {
   search?: string;
   status?: Status[];
   repositoryId?: number;

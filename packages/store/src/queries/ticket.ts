@@ -8,7 +8,7 @@ import {
 } from '@capstan/core';
 import { fromJson } from '../json.ts';
 import type { Store } from '../store.ts';
-import type { NewAttachment } from '../tickets/create.ts';
+import type { NewAttachment } from '../tickets/attachments.ts';
 import { escalationView } from './inbox.ts';
 import { settingsFor } from './repositories.ts';
 import { listRounds } from './rounds.ts';

@@ -17,7 +17,7 @@ export interface StepQueue {
   close(): Promise<void>;
 }
 
-export interface StepConsumer {
+interface StepConsumer {
   concurrency: number;
   take: (stepId: number) => Promise<void>;
   onError: (error: Error) => void;

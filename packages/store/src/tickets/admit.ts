@@ -1,3 +1,4 @@
+import { lockByName } from '../locks.ts';
 import type { Store } from '../store.ts';
 import { applyLocked, type LockedTicket } from './apply.ts';
 
@@ -6,7 +7,7 @@ const BATCH = 20;
 /** Starts queued tickets while there is room under the running limit. Returns the steps to wake workers for. */
 export function admitTickets(store: Store): Promise<number[]> {
   return store.db.$transaction(async (tx) => {
-    await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('capstan admission'))`;
+    await lockByName(tx, 'admission');
     const tickets = await tx.$queryRaw<LockedTicket[]>`
       SELECT id, state, "lastSeq", "escalationId" FROM tickets
       WHERE status = 'queued' AND NOT paused

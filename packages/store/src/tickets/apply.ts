@@ -36,7 +36,7 @@ export interface LockedTicket {
   escalationId: number | null;
 }
 
-export interface Cause {
+interface Cause {
   actor: string;
   stepId?: number;
 }

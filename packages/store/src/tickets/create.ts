@@ -10,13 +10,7 @@ import { storable } from '../json.ts';
 import { dashboardSettings } from '../repositories.ts';
 import { signal } from '../signals.ts';
 import type { Db, Store } from '../store.ts';
-
-export interface NewAttachment {
-  kind: 'image' | 'hidden_test';
-  name: string;
-  mediaType: string;
-  content: Uint8Array;
-}
+import { addAttachments, type NewAttachment } from './attachments.ts';
 
 export interface NewTicket {
   repositoryId: number;
@@ -77,12 +71,7 @@ export async function insertTickets(tx: Db, tickets: NewTicket[], actor: string)
 
   const added = new Set(inserted.map(({ id }) => id));
   const ids = reserved.map(({ id }) => (added.has(id) ? id : null));
-  const attachments = ids.flatMap((ticketId, i) =>
-    ticketId
-      ? (tickets[i]?.attachments ?? []).map((file) => ({ ...file, ticketId, content: new Uint8Array(file.content) }))
-      : [],
-  );
-  if (attachments.length > 0) await tx.attachment.createMany({ data: attachments });
+  for (const [i, id] of ids.entries()) if (id) await addAttachments(tx, id, tickets[i]?.attachments);
   const last = inserted.at(-1);
   if (last) await signal(tx, ['ticket', last.id], ['work']);
   return ids;

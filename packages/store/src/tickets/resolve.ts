@@ -4,7 +4,7 @@ import { signal } from '../signals.ts';
 import type { Db, Store } from '../store.ts';
 import { applyLocked, lockTicket } from './apply.ts';
 
-export type Settled = { kind: 'accepted'; ticketIds: number[] } | Refusal | { kind: 'missing' };
+type Settled = { kind: 'accepted'; ticketIds: number[] } | Refusal | { kind: 'missing' };
 
 /** Applies one decision to every ticket behind an inbox item. Of two people deciding at once, one gets a conflict. */
 export function resolveEscalation(store: Store, id: number, resolution: Resolution, actor: string): Promise<Settled> {

@@ -3,7 +3,6 @@ import { fromJson, storable } from '../json.ts';
 import { endStep, type Lease } from '../steps/leases.ts';
 import type { Store } from '../store.ts';
 import { applyLocked, lockTicket } from './apply.ts';
-import type { NewAttachment } from './create.ts';
 
 export type StepCommand = Extract<Command, { type: 'finish_step' | 'fail_step' }>;
 export type WorkTicket = Awaited<ReturnType<typeof loadTicket>>;
@@ -29,11 +28,6 @@ function branchName({ id, title, createdAt }: { id: number; title: string; creat
       .match(/[a-z0-9]+/g) ?? [];
   const slug = words.slice(0, 6).map((word) => word.slice(0, 20));
   return `capstan/${[id, ...slug, createdAt.getTime().toString(36).slice(-4)].join('-')}`;
-}
-
-export async function loadAttachments(store: Store, ticketId: number, kind: NewAttachment['kind']) {
-  const rows = await store.db.attachment.findMany({ where: { ticketId, kind }, orderBy: { id: 'asc' } });
-  return rows.map(({ name, mediaType, content }) => ({ name, mediaType, content: Buffer.from(content) }));
 }
 
 export async function recordBranch(store: Store, id: number, branch: string, description: string): Promise<void> {
