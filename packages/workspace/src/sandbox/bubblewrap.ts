@@ -4,6 +4,7 @@ import { removeAll } from '../disk/files.ts';
 import { hostPath } from '../program.ts';
 import { SetupError } from '../setup-error.ts';
 import { machineView, show } from './machine-view.ts';
+import { removeNamedPipes } from './pipes.ts';
 import { BUBBLEWRAP, ISOLATION, probeSandbox, PROC, SANDBOX_USER, tryBubblewrap } from './probe.ts';
 import { baseEnvironment, type Folders, type Job, type Overlay, type Sandbox } from './sandbox.ts';
 import { supervise } from './supervise.ts';
@@ -72,7 +73,12 @@ export async function openBubblewrap(hidden: string[], temporary: string): Promi
       }
       const argv = [...BUBBLEWRAP, '--args', '4', '--', 'bash', '--norc', '-c', limitsScript(job), 'bash', job.command];
       const documents = [`${bubblewrapArgs.join('\0')}\0`, PASSWD, GROUP, ...(job.network ? [] : [HOSTS])];
-      return supervise({ argv, cwd: '/', env: { PATH: hostPath() }, documents }, job);
+      try {
+        return await supervise({ argv, cwd: '/', env: { PATH: hostPath() }, documents }, job);
+      } finally {
+        // Only the base's own code has the network, and a search would spoil the access times that show what it read.
+        if (job.gitFolder && !job.network) await removeNamedPipes(job.folders);
+      }
     },
   };
 }

@@ -59,6 +59,13 @@ test('memory is limited over all processes together', async () => {
   });
 });
 
+test('a command is stopped before the disk is full, and is not blamed', async () => {
+  await expect(run('sleep 1000', { spareDiskBytes: Infinity })).rejects.toMatchObject({
+    name: 'SetupError',
+    message: expect.stringContaining('nearly full'),
+  });
+});
+
 test('100 MB of output gives a marked head and tail', async () => {
   const { output, truncated } = await run('echo first; yes | head -c 100000000; echo last', { outputBytes: 3000 });
   expect(truncated).toBe(true);

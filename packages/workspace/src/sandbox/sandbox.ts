@@ -47,6 +47,7 @@ export interface Sandbox {
 export const DEFAULT_LIMITS = {
   memoryBytes: Math.min(8 * 2 ** 30, Math.floor(totalmem() * 0.75)),
   processes: 1024,
+  spareDiskBytes: 512 * 2 ** 20,
   outputBytes: 12_000,
 };
 

@@ -1,8 +1,10 @@
 import { spawn } from 'node:child_process';
 import { Duplex } from 'node:stream';
 import { signalGroup } from '../program.ts';
+import { SetupError } from '../setup-error.ts';
 import { Excerpt } from './excerpt.ts';
-import { exceededBy, type Allowance } from './usage.ts';
+import type { Job } from './sandbox.ts';
+import { exceededBy, isDiskLow, type Allowance } from './usage.ts';
 
 export interface Limits extends Allowance {
   timeoutMs: number;
@@ -38,10 +40,10 @@ const WATCH_EVERY_MS = 100;
 const STRAY_GRACE_MS = 5000;
 const KILLED = 137;
 
-/** Runs a process group to its end, within limits. Throws only when aborted. */
+/** Runs a process group to its end, within limits. Throws when aborted, or when the disk runs low. */
 export async function supervise(
   { argv, cwd, env, documents }: Launch,
-  { limits, stdin, signal }: { limits: Limits; stdin?: string | Buffer; signal?: AbortSignal },
+  { folders, limits, stdin, signal }: Job,
 ): Promise<RunResult> {
   signal?.throwIfAborted();
   const started = performance.now();
@@ -66,6 +68,7 @@ export async function supervise(
 
   let exceeded: RunResult['exceeded'] = null;
   let exited = false;
+  let diskIsLow = false;
   const kill = () => signalGroup(child.pid, 'SIGKILL');
   const stopFor = (limit: RunResult['exceeded']) => {
     if (!exited) exceeded ??= limit;
@@ -74,9 +77,10 @@ export async function supervise(
   const deadline = setTimeout(stopFor, Math.min(limits.timeoutMs, 2 ** 31 - 1), 'time');
   let nextCheck: NodeJS.Timeout | undefined;
   const watch = async (initPid: number) => {
-    const limit = await exceededBy(initPid, limits);
+    const [limit, low] = await Promise.all([exceededBy(initPid, limits), isDiskLow(folders.tree, limits)]);
     if (exited) return;
-    if (limit) stopFor(limit);
+    diskIsLow = low;
+    if (limit || low) stopFor(limit);
     else nextCheck = setTimeout(() => void watch(initPid), WATCH_EVERY_MS);
   };
   infoPipe
@@ -98,6 +102,10 @@ export async function supervise(
   try {
     const code = await new Promise<number | null>((resolve, reject) => child.on('close', resolve).on('error', reject));
     signal?.throwIfAborted();
+    // Any command on the machine may have filled it, so this one is not blamed.
+    if (diskIsLow) {
+      throw new SetupError("The worker's disk is nearly full, so a command was stopped: free some space, then retry.");
+    }
     return {
       exitCode: exceeded ? KILLED : (code ?? KILLED),
       timedOut: exceeded === 'time',

@@ -1,9 +1,13 @@
-import { readdir, readFile, stat } from 'node:fs/promises';
+import { readdir, readFile, stat, statfs } from 'node:fs/promises';
 
 export interface Allowance {
   memoryBytes: number;
   processes: number;
+  /** Kept free on the disk, which the database may share. */
+  spareDiskBytes: number;
 }
+
+const SPARE_INODES = 10_000;
 
 /**
  * Measures a sandbox through its own /proc. Resource limits cannot do this job: they bind one process at a time,
@@ -23,4 +27,11 @@ export async function exceededBy(initPid: number, allowance: Allowance): Promise
     return [...texts.join('').matchAll(fields)].reduce((bytes, [, kilobytes]) => bytes + Number(kilobytes) * 1024, 0);
   };
   return (await total('status', /^(?:RssAnon|RssShmem|VmSwap):\s+(\d+)/gm)) > allowance.memoryBytes ? 'memory' : null;
+}
+
+export async function isDiskLow(folder: string, { spareDiskBytes }: Allowance): Promise<boolean> {
+  const disk = await statfs(folder).catch(() => null);
+  if (!disk) return false;
+  // A file system that makes inodes as it needs them reports none.
+  return disk.bavail * disk.bsize < spareDiskBytes || (disk.files > 0 && disk.ffree < SPARE_INODES);
 }
