@@ -3,13 +3,13 @@ import type { Store } from '@capstan/store';
 import { bundleOf } from '@capstan/store/forge/pull-requests';
 import type { Site } from '../site.ts';
 
-/** The forge behind a site. It asks git at most once where `branchNames` stand, so open it anew for each look. */
-export function openForge(store: Store, site: Site, branchNames: string[], caller: Caller) {
-  const branches = branchesOf(store, site, branchNames);
+/** The forge behind a site. It asks git at most once where the branches stand, so open it anew for each look. */
+export function openForge(store: Store, site: Site, caller: Caller) {
+  const branches = branchesOf(store, site);
   return site.connection ? hostedForge(openApi(site.connection, caller), branches) : plainGit(branches);
 }
 
-function branchesOf(store: Store, { mirror, signal }: Site, names: string[]): Branches {
+function branchesOf(store: Store, { mirror, signal }: Site): Branches {
   let tips: Promise<Map<string, string>> | undefined;
   let fetched: Promise<unknown> | undefined;
 
@@ -24,7 +24,7 @@ function branchesOf(store: Store, { mirror, signal }: Site, names: string[]): Br
   }
 
   return {
-    tip: async (branch) => (await (tips ??= mirror.remoteTips(names, signal))).get(branch),
+    tip: async (branch) => (await (tips ??= mirror.remoteTips(signal))).get(branch),
     async compare(head, baseTip) {
       if (!(await obtain(baseTip)) || !(await obtain(head))) return 'unknown';
       if (await mirror.holdsChange(baseTip, head)) return 'merged';

@@ -26,7 +26,7 @@ describe('a branch', () => {
     const commit = commitOn(origin, branch, { 'b.txt': 'new\n' });
     const fetch = vi.spyOn(mirror, 'fetch');
     const followed = { branch, baseBranch: 'trunk', commit, number: null, requestKeys: [] };
-    const look = () => openForge(null, { mirror }, [branch, 'trunk']).follow(followed);
+    const look = () => openForge(null, { mirror }).follow(followed);
     return { origin, branch, look, fetch, git: (...words) => gitIn(origin, ...words) };
   }
 

@@ -11,8 +11,7 @@ const ACTOR = 'forge';
 /** One chore for each open pull request. */
 export async function pullRequestChores(poll: Poll, which: 'all' | 'running'): Promise<Chore[]> {
   const tickets = await followedTickets(poll.store, poll.repositoryId, which);
-  const branchNames = tickets.flatMap(({ branch, baseBranch }) => [branch, baseBranch]);
-  const forge = openForge(poll.store, poll.site, branchNames, poll.caller);
+  const forge = openForge(poll.store, poll.site, poll.caller);
   return tickets.map((ticket) => () => follow(poll, forge, ticket));
 }
 

@@ -3,8 +3,9 @@ import { startGitHub } from '@capstan/forge/testing/github';
 import { claimStep, createTickets, LeaseLostError, loadTicket, registerRepository } from '@capstan/store';
 import { createTestStore } from '@capstan/store/testing/store';
 import { redactor } from '@capstan/workspace/gates/index';
+import { UnreachableError } from '@capstan/workspace/git/remote-faults';
 import { createProject, gitIn } from '@capstan/workspace/testing/project';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { publish } from './publish.ts';
 
 const PASSWORD = 'p@ss<word>#1234';
@@ -47,6 +48,7 @@ async function publishing() {
     store,
     github,
     commit,
+    mirror: project.mirror,
     run,
     expire: () => store.db.step.updateMany({ data: { leaseUntil: new Date(0) } }),
     branches: () => gitIn(project.origin, 'branch', '--list', 'capstan/*'),
@@ -68,6 +70,13 @@ test('a rate limit is waited out, and an answer lost on the way makes no second 
   const [pull, ...others] = await pulls();
   expect([faults, others]).toEqual([[], []]);
   expect(pull.body).toMatch(/Sign in with (?!p@)/);
+});
+
+test('a push is tried again after an outage', async () => {
+  const { mirror, run, branches } = await publishing();
+  vi.spyOn(mirror, 'push').mockRejectedValueOnce(new UnreachableError('Git could not reach it.'));
+  expect(await run()).toMatchObject({ pullRequest: { number: 1 } });
+  expect(branches()).toContain('capstan/1-count-higher');
 });
 
 test('a refusal goes to a person, with the permission to grant', async () => {

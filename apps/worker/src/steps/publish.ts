@@ -1,16 +1,13 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { describePullRequest, ForgeError, type Forge } from '@capstan/forge';
+import { describePullRequest, type Forge } from '@capstan/forge';
 import { applyCommand, recordBranch, requireLease } from '@capstan/store';
 import { issueOf } from '@capstan/store/forge/issues';
 import { dashboardUrl } from '@capstan/store/forge/links';
 import { pollSoon } from '@capstan/store/forge/watches';
-import { SetupError } from '@capstan/workspace';
 import { faultPoint } from '../fault-points.ts';
 import { openForge } from '../forge/open-forge.ts';
+import { patiently } from '../forge/patiently.ts';
 import { restoreCommits } from './commits.ts';
 import { baseOf, recorded, type StepContext, type StepHandler } from './context.ts';
-
-const LONGEST_BACKOFF_MS = 60_000;
 
 /** Pushes the branch and opens its pull request. Each part can be repeated after a crash. */
 export const publish: StepHandler<'publish'> = async (context) => {
@@ -18,17 +15,20 @@ export const publish: StepHandler<'publish'> = async (context) => {
   const { commit } = recorded(state.attempt?.gates, 'gate result');
   const place = { branch: ticket.branch, baseBranch: baseOf(context).branch };
   const fence = () => requireLease(store, lease);
-  const forge = openForge(store, context, [place.branch, place.baseBranch], { signal, beforeWrite: fence });
+  const forge = () => openForge(store, context, { signal, beforeWrite: fence });
 
-  await restoreCommits(context, commit);
-  await endIfOver(context, forge);
-  await fence();
-  if ((await mirror.push(commit, ticket.branch, signal)) === 'moved') return { pullRequest: null };
+  const outcome = await patiently(context, async () => {
+    await restoreCommits(context, commit);
+    await endIfOver(context, forge());
+    await fence();
+    return mirror.push(commit, ticket.branch, signal);
+  });
+  if (outcome === 'moved') return { pullRequest: null };
   faultPoint('pushed');
 
   const { title, body } = await describe(context);
   const number = state.pullRequest?.number ?? null;
-  const opened = await patiently(context, () => forge.publish({ ...place, number, title, body }));
+  const opened = await patiently(context, () => forge().publish({ ...place, number, title, body }));
   faultPoint('pull_request_opened');
   await recordBranch(store, ticket.id, ticket.branch, body);
   // Each worker has its own copy of the demo's repository.
@@ -43,7 +43,7 @@ async function endIfOver(context: StepContext, forge: Forge) {
   if (!pullRequest) return;
   const { branch: baseBranch, commit: baseCommit } = baseOf(context);
   const followed = { ...pullRequest, branch: ticket.branch, baseBranch, baseCommit, requestKeys, justPushed: false };
-  const standing = await patiently(context, () => forge.follow(followed));
+  const standing = await forge.follow(followed);
   if (standing.state === 'open') return;
   await applyCommand(store, ticket.id, { type: standing.state === 'merged' ? 'mark_merged' : 'mark_closed' }, 'forge');
 }
@@ -65,19 +65,4 @@ async function describe({ store, config, ticket, state, redact }: StepContext) {
     ticketUrl: dashboard && `${dashboard}/tickets/${ticket.id}`,
     issueNumber: issue?.number,
   });
-}
-
-/** Waits out a rate limit or an outage for as long as a model's provider would be waited for. */
-async function patiently<T>({ state, signal }: StepContext, call: () => Promise<T>): Promise<T> {
-  const deadline = Date.now() + state.settings.caps.providerMinutes * 60_000;
-  for (let backoffMs = 1000; ; backoffMs = Math.min(2 * backoffMs, LONGEST_BACKOFF_MS)) {
-    try {
-      return await call();
-    } catch (error) {
-      if (!(error instanceof ForgeError)) throw error;
-      // GitHub's limits end within the hour, so one is waited out even past the deadline.
-      if (!error.passing || Date.now() > deadline) throw new SetupError(error.message);
-      await sleep(error.retryAt ? Math.max(0, error.retryAt.getTime() - Date.now()) : backoffMs, null, { signal });
-    }
-  }
 }

@@ -1,4 +1,5 @@
 import type { GateFailure } from '@capstan/core';
+import { patiently } from '../forge/patiently.ts';
 import { commitMessage, keepChange, restoreCommits } from './commits.ts';
 import { baseOf, recorded, type StepHandler } from './context.ts';
 
@@ -7,7 +8,7 @@ export const update: StepHandler<'update'> = async (context) => {
   const { mirror, state, ticket, signal } = context;
   const base = baseOf(context);
   const head = recorded(state.head, 'head');
-  await mirror.fetch(signal);
+  await patiently(context, () => mirror.fetch(signal));
   await restoreCommits(context, head, ...state.parents);
 
   const [builtOn, mergedBase = null] = state.parents;

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { Git } from './git.ts';
 
 interface Request {
@@ -6,12 +7,16 @@ interface Request {
 }
 
 const CACHE_BYTES = 16 * 2 ** 20;
+const ENTRY_BYTES = 200;
 
 /** Reads asked for together share one git process, and recent ones need none. */
 export class Blobs {
   readonly #git: Git;
-  readonly #recent = new Map<string, Buffer>();
-  #recentBytes = 0;
+  readonly #recent = new LRUCache<string, Buffer>({
+    maxSize: CACHE_BYTES,
+    maxEntrySize: CACHE_BYTES / 16,
+    sizeCalculation: ({ length }) => length + ENTRY_BYTES,
+  });
   #waiting = new Map<string, Request[]>();
 
   constructor(git: Git) {
@@ -40,24 +45,14 @@ export class Blobs {
         const start = output.indexOf('\n', offset) + 1;
         const size = Number(output.toString('latin1', offset, start));
         if (Number.isNaN(size)) throw new Error(`The mirror has no object ${id}`);
-        const content = output.subarray(start, start + size);
+        // A copy, since a slice would keep the whole batch in memory.
+        const content = Buffer.from(output.subarray(start, start + size));
         offset = start + size + 1;
-        this.#remember(id, content);
+        this.#recent.set(id, content);
         for (const { resolve } of requests) resolve(content);
       }
     } catch (error) {
       for (const { reject } of [...batch.values()].flat()) reject(error);
-    }
-  }
-
-  #remember(id: string, content: Buffer): void {
-    if (content.length > CACHE_BYTES / 16 || this.#recent.has(id)) return;
-    this.#recent.set(id, Buffer.from(content));
-    this.#recentBytes += content.length;
-    for (const [oldest, { length }] of this.#recent) {
-      if (this.#recentBytes <= CACHE_BYTES) break;
-      this.#recent.delete(oldest);
-      this.#recentBytes -= length;
     }
   }
 }

@@ -9,6 +9,7 @@ import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { openWorkspace, type Credentials } from '../index.ts';
 import { createProject, gitIn, temporaryFolder, writeAll } from '../testing/project.ts';
 import { serve } from '../testing/registry.ts';
+import { UnreachableError } from './remote-faults.ts';
 
 const TOKEN = "t0ken-$(with) 'odd' characters";
 const SSHD = '/usr/sbin/sshd';
@@ -35,7 +36,7 @@ async function hosted() {
 
 /** Git's own HTTP back end, behind a login. */
 function serveGit(root: string) {
-  return serve(async (request, response) => {
+  async function respond(request, response) {
     if (request.headers.authorization !== `Basic ${btoa(`x-access-token:${TOKEN}`)}`) {
       return void response.writeHead(401, { 'www-authenticate': 'Basic realm="git"' }).end();
     }
@@ -53,7 +54,8 @@ function serveGit(root: string) {
     response
       .writeHead(200, { 'content-type': /Content-Type: (.*)/.exec(stdout.toString('latin1', 0, end))?.[1] })
       .end(stdout.subarray(end + 4));
-  });
+  }
+  return serve((request, response) => void respond(request, response));
 }
 
 test("over HTTP, a stored token, one in the address or the operator's own will do, and none is written down", async () => {
@@ -87,6 +89,21 @@ test('a token does not follow a redirect to another host', async () => {
   );
   await expect(open(`${first.url}/x.git`, { token: TOKEN }).fetch()).rejects.toThrow('refused the credentials');
   expect(new Set(logins)).toEqual(new Set([undefined]));
+});
+
+test.each([
+  [503, true],
+  [429, true],
+  [403, false],
+  [404, false],
+])('an answer of %i may pass: %s', async (status, passing) => {
+  const { url } = await serve((_, response) => response.writeHead(status).end());
+  const workspace = openWorkspace({ home: temporaryFolder(), sandbox: 'bubblewrap' });
+  const error = await workspace
+    .mirror({ id: 1, address: `${url}/x.git` })
+    .fetch()
+    .catch((thrown) => thrown);
+  expect([error.name, error instanceof UnreachableError]).toEqual(['SetupError', passing]);
 });
 
 // As root, sshd needs a folder that only its own service creates.

@@ -24,6 +24,9 @@ export function withCredentials<T>(
       ...configVariables([...INERT, ['fetch.unpackLimit', '1'], ['push.gpgSign', 'false'], ...config]),
       GIT_ALLOW_PROTOCOL: 'file:ssh:https:http:git',
       GIT_TERMINAL_PROMPT: '0',
+      // By default git waits for ever on a connection that has gone silent.
+      GIT_HTTP_LOW_SPEED_LIMIT: '1',
+      GIT_HTTP_LOW_SPEED_TIME: '300',
       GCM_INTERACTIVE: 'never',
       ...variables,
     });

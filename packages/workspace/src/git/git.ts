@@ -72,10 +72,13 @@ export class Git {
   }
 }
 
+export const DISK_FULL = {
+  sign: /No space left on device|Disk quota exceeded|Out of diskspace/i,
+  sentence: "The worker's disk is full: free some space, then retry.",
+};
+
 export function gitFailure(args: string[], { stderr }: ProgramResult): Error {
-  if (/No space left on device|Disk quota exceeded|Out of diskspace/i.test(stderr)) {
-    return new SetupError("The worker's disk is full: free some space, then retry.", stderr.slice(0, 2000));
-  }
+  if (DISK_FULL.sign.test(stderr)) return new SetupError(DISK_FULL.sentence, stderr.slice(0, 2000));
   return new Error(`git ${args[0]} failed: ${stderr.slice(0, 2000).trim() || 'it was stopped'}`);
 }
 

@@ -50,15 +50,28 @@ export async function mergeTrees(git: Git, ours: string, theirs: string) {
   return { tree, conflicts, clean: result.exitCode === 0 };
 }
 
-/** A squash or a rebase leaves no trace in the graph, only a commit to which merging `head` adds nothing. */
+/** A commit's author, their date and its subject, which a rebase or a cherry-pick keeps. */
+const AUTHORSHIP = '%ae %at %s';
+
+/**
+ * A squash or a rebase leaves no trace in the graph, only a commit to which merging `head` adds nothing. One that
+ * altered the change on the way is known by what git carried over: the authorship, or the id in a squash's message.
+ */
 export async function holdsChange(git: Git, tip: string, head: string): Promise<boolean> {
   if (await isAncestor(git, head, tip)) return true;
   const fork = (await git.attempt(['merge-base', objectId(tip), objectId(head)])).stdout.toString().trim();
   const paths = fork ? await differingPaths(git, fork, head) : [];
   if (paths.length === 0) return false;
   const input = [tip, `^${head}`, '--', ...paths.filter((path) => !path.includes('\n')), ''].join('\n');
-  const touching = await git.text(['log', '--first-parent', '--reverse', '--format=%H %T', '--stdin'], { input });
-  for (const [, commit = '', tree] of touching.matchAll(/^(\w+) (\w+)$/gm)) {
+  const [own, touching] = await Promise.all([
+    git.text(['log', '--no-merges', `--format=${AUTHORSHIP}`, head, `^${tip}`]),
+    git.text(['log', '-z', '--first-parent', '--reverse', `--format=%H%n%T%n${AUTHORSHIP}%n%b`, '--stdin'], { input }),
+  ]);
+  const notCarriedOver = new Set(own.split('\n'));
+  for (const entry of touching.split('\0').filter(Boolean)) {
+    const [commit = '', tree, authorship = '', ...body] = entry.split('\n');
+    notCarriedOver.delete(authorship);
+    if (notCarriedOver.size === 0 || body.includes(`commit ${head}`)) return true;
     const merged = await mergeTrees(git, commit, head);
     if (merged.clean && merged.tree === tree) return true;
   }

@@ -18,7 +18,7 @@ test('a mirror follows the default branch, whatever its name, and branches that 
   gitIn(origin, 'checkout', '-q', '--detach');
   gitIn(origin, 'branch', '-m', 'trunk', 'master');
   expect(await mirror.fetch()).toEqual({ defaultBranch: 'master' });
-  expect(await mirror.remoteTips(['feature', 'feature/moved'])).toEqual(new Map([['feature/moved', base]]));
+  expect(Object.fromEntries(await mirror.remoteTips())).toEqual({ 'feature/moved': base, master: next });
   await expect(mirror.requireTip('feature')).rejects.toThrow(/has no branch "feature": push it/);
 });
 
@@ -166,6 +166,35 @@ test('a squashed change is recognised, even once later commits have rewritten it
   expect(await mirror.holdsChange(await commit({ b: '' }), head)).toBe(false);
   await commit({ a: '2\n' }, 'Squashed');
   expect(await mirror.holdsChange(await commit({ a: '3\n' }), head)).toBe(true);
+});
+
+test.each([
+  [
+    'a squash',
+    (head) => [
+      ['merge', '--squash', head],
+      ['commit', '-a', '--no-edit'],
+    ],
+  ],
+  [
+    'a rebase',
+    (head) => [
+      ['cherry-pick', '--no-commit', head],
+      ['commit', '-a', '-C', head],
+    ],
+  ],
+])('%s that alters the change is recognised, and a rival change is not', async (_, commands) => {
+  const { origin, mirror, commit, candidate } = await createProject({ a: '1\n' });
+  const head = await candidate({ a: '2\n' });
+  await mirror.push(head, 'capstan/1');
+  expect(await mirror.holdsChange(await commit({ a: 'rival\n' }, `Candidate\n\nInstead of ${head}`), head)).toBe(false);
+  await commit({ a: '1\n' });
+
+  const [take, conclude] = commands(head);
+  gitIn(origin, ...take);
+  writeAll(origin, { a: 'two\n' });
+  gitIn(origin, ...conclude);
+  expect(await mirror.holdsChange(await commit({}), head)).toBe(true);
 });
 
 test('submodules and LFS pointers are refused by name', async () => {

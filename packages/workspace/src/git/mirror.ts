@@ -4,7 +4,7 @@ import { Checkout, type CheckoutRequest } from '../checkout/checkout.ts';
 import type { Site } from '../checkout/site.ts';
 import { oneAtATime } from '../one-at-a-time.ts';
 import { SetupError } from '../setup-error.ts';
-import { isAncestor, overlayCommit } from './commits.ts';
+import { overlayCommit } from './commits.ts';
 import { holdsChange, mergeOntoTip, mergeTrees, type Merge, type MergeRequest } from './merge.ts';
 import type { Credentials } from './credentials.ts';
 import type { FileDiff } from './diff.ts';
@@ -64,11 +64,10 @@ export class Mirror {
     );
   }
 
-  /** Asks the remote and fetches nothing. Branches that it lacks are left out. */
-  async remoteTips(branches: string[], signal?: AbortSignal): Promise<Map<string, string>> {
+  /** Asks the remote and fetches nothing. */
+  async remoteTips(signal?: AbortSignal): Promise<Map<string, string>> {
     await this.#site.repository.ensure();
-    const { tips } = await this.#remote.branches(signal);
-    return new Map([...tips].filter(([branch]) => branches.includes(branch)));
+    return this.#remote.tips(signal);
   }
 
   has(sha: string): Promise<boolean> {
@@ -77,10 +76,6 @@ export class Mirror {
 
   treeOf(sha: string): Promise<string> {
     return this.#site.facts.treeOf(sha);
-  }
-
-  isAncestor(ancestor: string, descendant: string): Promise<boolean> {
-    return isAncestor(this.#git, ancestor, descendant);
   }
 
   async mergeBase(a: string, b: string): Promise<string> {

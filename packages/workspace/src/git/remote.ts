@@ -7,6 +7,7 @@ import { SetupError } from '../setup-error.ts';
 import { isBranchName, parseAddress, type Address } from './address.ts';
 import { withCredentials, type Credentials } from './credentials.ts';
 import { INERT, objectId } from './git.ts';
+import { explainFault } from './remote-faults.ts';
 
 export interface Branches {
   defaultBranch: string;
@@ -23,31 +24,8 @@ const LOCAL_RECEIVER = `git ${[
   .map((setting) => `-c ${setting}`)
   .join(' ')} receive-pack`;
 
-const CAUSES: [RegExp, (location: string) => string][] = [
-  [/No space left on device/, () => "The worker's disk is full: free some space, then retry."],
-  [
-    /dubious ownership/,
-    (at) => `${at} belongs to another user: run Capstan as its owner, or add it to git's safe.directory.`,
-  ],
-  [
-    /Host key verification failed/,
-    (at) => `The SSH host key of ${at} is unknown or has changed: check it and add it to known_hosts.`,
-  ],
-  [
-    /Authentication failed|could not read (Username|Password)|Permission denied \(|Permission to .* denied|error: 40[13]/,
-    (at) =>
-      `${at} refused the credentials: store a token or SSH key that has access, or mend the worker's git credentials.`,
-  ],
-  [
-    /not appear to be a git repository|not a git repository|repository .*not found/i,
-    (at) => `There is no git repository at ${at}: check the address and, if it is private, the credentials.`,
-  ],
-  [
-    /branch is currently checked out/,
-    (at) => `The ticket's branch is checked out in ${at}: switch to another branch there, then retry.`,
-  ],
-  [/remote rejected/, (at) => `${at} rejected the push: allow Capstan to push capstan/* branches, then retry.`],
-];
+const tipsIn = (listing: string) =>
+  new Map([...listing.matchAll(/^(\w{40})\trefs\/heads\/(.+)$/gm)].map(([, sha = '', name = '']) => [name, sha]));
 
 /** The user's repository. Nothing else in Capstan contacts it. */
 export class Remote {
@@ -70,19 +48,16 @@ export class Remote {
   }
 
   async branches(signal?: AbortSignal): Promise<Branches> {
-    const args = ['ls-remote', '--symref', '--', this.location, 'HEAD', 'refs/heads/*'];
-    const result = await this.#git(args, { signal, timeoutMs: 120_000 });
-    if (result.exitCode !== 0) throw this.#explain(result);
-
-    const listing = result.stdout.toString();
-    if (/^[0-9a-f]{64}\t/m.test(listing)) {
-      throw new SetupError(`${this.location} uses SHA-256 object names: Capstan needs a SHA-1 repository.`);
-    }
-    const tips = new Map<string, string>();
-    for (const [, sha = '', name = ''] of listing.matchAll(/^(\w{40})\trefs\/heads\/(.+)$/gm)) tips.set(name, sha);
+    const listing = await this.#list('--symref', signal);
+    const tips = tipsIn(listing);
     if (tips.size === 0)
       throw new SetupError(`${this.location} is empty: make a first commit on a branch, then retry.`);
     return { tips, defaultBranch: this.#defaultBranch(listing, tips) };
+  }
+
+  /** Only with `--heads` does the server leave out its other refs, of which a forge has one for each pull request. */
+  async tips(signal?: AbortSignal): Promise<Map<string, string>> {
+    return tipsIn(await this.#list('--heads', signal));
   }
 
   /** Brings objects and writes no ref, so any number of fetches can run at once. */
@@ -114,6 +89,17 @@ export class Remote {
     throw this.#explain(result);
   }
 
+  async #list(flag: string, signal?: AbortSignal): Promise<string> {
+    const args = ['ls-remote', flag, '--', this.location, 'HEAD', 'refs/heads/*'];
+    const result = await this.#git(args, { signal, timeoutMs: 120_000 });
+    if (result.exitCode !== 0) throw this.#explain(result);
+    const listing = result.stdout.toString();
+    if (/^[0-9a-f]{64}\t/m.test(listing)) {
+      throw new SetupError(`${this.location} uses SHA-256 object names: Capstan needs a SHA-1 repository.`);
+    }
+    return listing;
+  }
+
   #defaultBranch(listing: string, tips: Map<string, string>): string {
     const named = /^ref: refs\/heads\/(.+)\tHEAD$/m.exec(listing)?.[1];
     const candidates = [...tips.keys()].filter((name) => !name.startsWith('capstan/'));
@@ -131,17 +117,7 @@ export class Remote {
     );
   }
 
-  #explain({ stderr, stdout }: ProgramResult): SetupError {
-    const address = this.#address;
-    const secrets = Object.values(this.#given.credentials ?? {});
-    if (address.kind === 'http') secrets.push(address.password, address.username.length > 16 ? address.username : '');
-    const details = secrets
-      .map((secret) => secret.trim())
-      .filter(Boolean)
-      .reduce((text, secret) => text.replaceAll(secret, '[secret]'), stderr + stdout.toString())
-      .replaceAll(/\/\/[^/\s@]+@/g, '//');
-    const cause = CAUSES.find(([pattern]) => pattern.test(details))?.[1](address.location);
-    const fallback = `Git could not reach ${address.location}: check the address and the worker's network, then retry.`;
-    return new SetupError(cause ?? fallback, details.slice(0, 2000));
+  #explain(result: ProgramResult): SetupError {
+    return explainFault(result, this.#address, this.#given.credentials);
   }
 }

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { Blobs } from './blobs.ts';
 import { objectId, type Git } from './git.ts';
 
@@ -20,7 +21,14 @@ const MAX_LINKS = 40;
 export class Trees {
   readonly #git: Git;
   readonly #blobs: Blobs;
-  readonly #listings = new Map<string, Promise<Map<string, TreeFile>>>();
+  readonly #listings = new LRUCache<string, Map<string, TreeFile>>({
+    max: CACHED_LISTINGS,
+    maxSize: CACHED_FILES,
+    // A change and its base both stay, however large the repository.
+    sizeCalculation: ({ size }) => Math.min(size + 1, CACHED_FILES / 2),
+    ignoreFetchAbort: true,
+    fetchMethod: (sha) => this.#list(sha),
+  });
 
   constructor(git: Git) {
     this.#git = git;
@@ -28,10 +36,7 @@ export class Trees {
   }
 
   files(sha: string): Promise<Map<string, TreeFile>> {
-    const listing = this.#listings.get(sha) ?? this.#list(sha);
-    this.#listings.delete(sha);
-    this.#listings.set(sha, listing);
-    return listing;
+    return this.#listings.forceFetch(sha);
   }
 
   /** Null for a folder, a missing file, and a link that leads out of the tree or in a circle. */
@@ -60,10 +65,7 @@ export class Trees {
   }
 
   async #list(sha: string): Promise<Map<string, TreeFile>> {
-    const entries = await this.#git.fields(['ls-tree', '-rlz', objectId(sha)]).catch((error: unknown) => {
-      this.#listings.delete(sha);
-      throw error;
-    });
+    const entries = await this.#git.fields(['ls-tree', '-rlz', objectId(sha)]);
     const files = new Map<string, TreeFile>();
     for (const entry of entries) {
       const tab = entry.indexOf('\t');
@@ -71,8 +73,6 @@ export class Trees {
       const path = entry.slice(tab + 1);
       files.set(path, { path, mode, id, size: Number(size) || 0 });
     }
-    const room = Math.min(CACHED_LISTINGS, Math.max(2, Math.floor(CACHED_FILES / files.size)));
-    for (const oldest of [...this.#listings.keys()].slice(0, -room)) this.#listings.delete(oldest);
     return files;
   }
 }
