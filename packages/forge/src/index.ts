@@ -1,13 +1,11 @@
-export type { Branches, Relation } from './branches.ts';
-export { defuse } from './description/markdown.ts';
+export type { Branches } from './branches.ts';
 export { describePullRequest } from './description/pull-request.ts';
 export { describeStatus } from './description/status-comment.ts';
 export type * from './forge.ts';
 export { openApi, type Api, type Caller } from './hosted/api.ts';
-export type { Connection, ForgeKind, ForgeSecret } from './hosted/connection.ts';
 export { ForgeError } from './hosted/errors.ts';
 export { ticketOfIssue } from './hosted/issue-ticket.ts';
-export { isClosed, keepComment, labelledIssues } from './hosted/issues.ts';
+export { isClosed, labelledIssues } from './hosted/issues.ts';
 export { hostedForge } from './hosted/pull-requests.ts';
-export { tokenOf } from './hosted/tokens.ts';
+export { keepComment } from './hosted/comments.ts';
 export { plainGit } from './plain-git.ts';

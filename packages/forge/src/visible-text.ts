@@ -8,7 +8,8 @@ const FENCE_OR_COMMENT_LINE = /^ {0,3}(`{3,}|~{3,})[^]*?(?:^ {0,3}\1|(?![^]))|^<
  * Removes what a forge does not show, so that a model reads only what the person who chose the issue could read:
  * HTML comments, and link definitions that nothing uses. In a code block both are shown, and stay.
  */
-export function withoutHiddenText(markdown: string): string {
+export function withoutHiddenText(written: string): string {
+  const markdown = written.replace(/\r\n?/g, '\n');
   // Parsing takes over a millisecond, and an import may have thousands of issues with a template's comments in each.
   const plain = markdown.replace(FENCE_OR_COMMENT_LINE, (all, fence: string | undefined) => (fence ? all : ''));
   if (!/<!--|\]:/.test(plain)) return plain.trim();

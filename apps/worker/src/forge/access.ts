@@ -13,7 +13,8 @@ export async function accessTo(store: Store, { id, address }: { id: number; addr
 async function tokenForGit(connection: StoredConnection, address: string): Promise<{ token: string } | null> {
   if (!/^https?:/i.test(address) || placeOf(address)?.url !== connection.url) return null;
   try {
-    return { token: await tokenOf(connection) };
+    const { token } = await tokenOf(connection);
+    return { token };
   } catch (error) {
     // Most steps never reach the remote. One that does reports that it was refused.
     if (error instanceof ForgeError) return null;

@@ -50,9 +50,8 @@ test('an issue makes one ticket and one comment, and that comment starts nothing
 test('a worker whose lease expires in the middle of a poll does not comment', async () => {
   const { store, github, poll, label } = await watched();
   await label('Discount');
-  github.when(
-    /^GET .*\/comments/,
-    async () => void (await store.db.watch.updateMany({ data: { leaseUntil: new Date(0) } })),
+  github.when(/^GET .*\/comments/, () =>
+    store.db.watch.updateMany({ data: { leaseUntil: new Date(0) } }).then(() => undefined),
   );
   await poll();
   expect(github.received.at(-1).url).toContain('/comments');

@@ -24,7 +24,7 @@ async function listening(kind, answer = () => new Response('ok'), topics = [...T
     bodies: () => receiver.received.map(({ body }) => JSON.parse(body)),
     log: async () => (await listDeliveries(store, { limit: 10 })).items,
     skipWait: () => store.db.delivery.updateMany({ data: { dueAt: new Date(0) } }),
-    async escalate() {
+    escalate: async () => {
       const { id: repositoryId } = await registerRepository(store, '/srv/shop');
       const [id] = await createTickets(store, [{ repositoryId, title: TITLE }], 'lead');
       await admitTickets(store);

@@ -1,3 +1,5 @@
+import { clip, oneLine } from '../text.ts';
+
 const ZERO_WIDTH_SPACE = '\u200b';
 
 /** The place just after `@`, and before the number in `#1`, `!1`, `GH-1` or an issue's address. */
@@ -8,12 +10,6 @@ const INSIDE_A_REFERENCE = /(?<=@)(?=\S)|(?<=[#!]|GH-|\/(?:issues|pulls?)\/)(?=\
  * description can end up in a commit message, where a forge acts on "fixes #1" whatever surrounds it.
  */
 export const defuse = (text: string): string => text.replace(INSIDE_A_REFERENCE, ZERO_WIDTH_SPACE);
-
-export function clip(text: string, limit: number): string {
-  return text.length <= limit ? text : `${text.slice(0, limit - 1).toWellFormed()}…`;
-}
-
-export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
 /** Someone else's words. Lists, emphasis and code spans still show; HTML, images, headings and fences do not. */
 export function prose(text: string): string {

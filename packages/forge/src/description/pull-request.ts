@@ -1,6 +1,7 @@
 import type { Finding, Ruling, TicketState } from '@capstan/core';
+import { clip, oneLine } from '../text.ts';
 import { describeEvidence } from './evidence.ts';
-import { bullets, clip, code, counted, defuse, dollars, oneLine, phrase, prose } from './markdown.ts';
+import { bullets, code, counted, defuse, dollars, phrase, prose } from './markdown.ts';
 
 const TITLE_LIMIT = 250;
 const RULED = { waive: 'Waived', uphold: 'Upheld', defer: 'Deferred' };

@@ -1,15 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { apiUrlOf, FORGE_NAMES, type Connection } from './connection.ts';
-import { explain, ForgeError } from './errors.ts';
+import { explain, ForgeError, when } from './errors.ts';
 import { tokenOf } from './tokens.ts';
-import { octokitFor } from './transport.ts';
+import { octokitFor, PAGE_SIZE } from './transport.ts';
 
 const LOG_TAIL_CHARACTERS = 500_000;
 
 /** GitHub asks for a second between writes. */
 const WRITE_GAP_MS = 1000;
 let nextWriteAt = 0;
+
+const refusals = new LRUCache<string, true>({ max: 10_000, ttl: 3_600_000 });
 
 export interface Caller {
   signal: AbortSignal;
@@ -28,12 +31,16 @@ export function openApi(connection: Connection, { signal, beforeWrite }: Caller)
   const urlOf = (path: string) => (path.startsWith('/') ? path : `/repos/${owner}/${name}${path && '/'}${path}`);
 
   async function call<T>(schema: z.ZodType<T>, send: (headers: { authorization: string }) => Promise<unknown>) {
-    const token = await tokenOf(connection);
+    const { token, knownAt } = await tokenOf(connection);
     // GitHub takes an App's own token only as a bearer; older versions of Gitea know only the other word.
     const answer = await send({ authorization: `${kind === 'github' ? 'Bearer' : 'token'} ${token}` }).catch(
       (error) => {
         signal.throwIfAborted();
-        throw explain(error, host, token);
+        const fault = explain(error, host, token);
+        const isEarly = fault instanceof ForgeError && fault.status === 401 && Date.now() < knownAt;
+        throw isEarly
+          ? new ForgeError(`${host} does not know the App's new token yet.`, 401, new Date(knownAt))
+          : fault;
       },
     );
     const parsed = schema.safeParse(answer);
@@ -53,7 +60,7 @@ export function openApi(connection: Connection, { signal, beforeWrite }: Caller)
     const items = new Map<number, T>();
     for (let page = 1, before = -1; items.size > before; page++) {
       before = items.size;
-      const found = await get(path, z.array(item).nullable(), { ...query, page, limit: 50 });
+      const found = await get(path, pageOf(item), { ...query, page, limit: 50 });
       for (const one of found ?? []) items.set(one.id, one);
     }
     return [...items.values()];
@@ -69,8 +76,17 @@ export function openApi(connection: Connection, { signal, beforeWrite }: Caller)
       kind === 'gitea'
         ? numberedPages(path, item, query)
         : call(z.array(item), (headers) =>
-            octokit.paginate(`GET ${urlOf(path)}`, { ...query, per_page: 100, headers }),
+            octokit.paginate(`GET ${urlOf(path)}`, { ...query, per_page: PAGE_SIZE, headers }),
           ),
+
+    /** Null when `read` is refused with `status`. Refusals use up the quota, so one is remembered for an hour. */
+    async unlessRefused<T>(subject: string, status: number, read: () => Promise<T>): Promise<T | null> {
+      const key = [connection.url, owner, name, (await tokenOf(connection)).token, subject].join('\n');
+      if (refusals.has(key)) return null;
+      const answer = await read().catch(when([status], null));
+      if (answer === null) refusals.set(key, true);
+      return answer;
+    },
 
     write: <T>(method: 'POST' | 'PATCH', path: string, schema: z.ZodType<T>, data: object) =>
       call(schema, async (headers) => {
@@ -101,6 +117,16 @@ export function openApi(connection: Connection, { signal, beforeWrite }: Caller)
       }),
   };
 }
+
+/** The lists of Actions come wrapped, beside their count. */
+const pageOf = <T>(item: z.ZodType<T>) =>
+  z.preprocess(
+    (page) =>
+      page && typeof page === 'object' && 'total_count' in page
+        ? (Object.values(page).find(Array.isArray) ?? null)
+        : page,
+    z.array(item).nullable(),
+  );
 
 function awaitTurnToWrite(signal: AbortSignal): Promise<void> {
   const turn = Math.max(Date.now(), nextWriteAt);

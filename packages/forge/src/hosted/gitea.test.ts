@@ -2,9 +2,11 @@ import { expect, test } from 'vitest';
 import { describeOnGitea } from '../testing/gitea.ts';
 import { PNG } from '../testing/server.ts';
 import { openApi } from './api.ts';
+import { checkRequests } from './checks.ts';
+import { keepComment } from './comments.ts';
 import { connectForge } from './connect.ts';
 import { ticketOfIssue } from './issue-ticket.ts';
-import { keepComment, labelledIssues } from './issues.ts';
+import { labelledIssues } from './issues.ts';
 import { hostedForge } from './pull-requests.ts';
 
 const { signal } = new AbortController();
@@ -71,6 +73,21 @@ describeOnGitea("Gitea's API", (gitea) => {
     expect(await by('owner')('GET', `issues/${number}/comments`)).toMatchObject([
       { body: expect.stringContaining('Merged') },
     ]);
+  });
+
+  test('a job of Actions that was cancelled, or that fails on the base too, asks for nothing', async () => {
+    const { api, by, commit } = await connected();
+    const baseCommit = (await by('owner')('GET', 'branches/trunk')).commit.id;
+    const { sha } = (await commit({ branch: 'trunk', new_branch: 'capstan/1' }, { 'a.txt': 'a' })).commit;
+    const target_url = `${gitea().url}/owner/shop/actions/runs/1/jobs/0`;
+    const fail = (at, context, description = 'Failing after 2s') =>
+      by('writer')('POST', `statuses/${at}`, { state: 'failure', context, description, target_url });
+    await fail(baseCommit, 'CI / audit (push)');
+    await fail(sha, 'CI / audit (pull_request)');
+    await fail(sha, 'CI / deploy (pull_request)', 'Has been cancelled');
+    await fail(sha, 'CI / test (pull_request)');
+    const requests = await checkRequests(api, sha, { baseBranch: 'trunk', baseCommit, requestKeys: [] });
+    expect(requests).toMatchObject([{ key: `ci/${sha}/CI / test` }]);
   });
 
   test('a branch never gets a second pull request, even against a base with a slash, or once the first is closed', async () => {

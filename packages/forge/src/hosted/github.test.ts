@@ -1,11 +1,13 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { z } from 'zod';
 import type { Branches } from '../branches.ts';
 import { APP_PERMISSIONS, startGitHub } from '../testing/github.ts';
 import { PNG, startServer } from '../testing/server.ts';
 import { openApi } from './api.ts';
+import { keepComment } from './comments.ts';
 import { connectForge } from './connect.ts';
 import { ticketOfIssue } from './issue-ticket.ts';
-import { keepComment, labelledIssues } from './issues.ts';
+import { labelledIssues } from './issues.ts';
 import { hostedForge } from './pull-requests.ts';
 
 const { signal } = new AbortController();
@@ -91,6 +93,57 @@ describe('requests', () => {
     expect(retryAt.getTime()).toBeGreaterThanOrEqual(before + seconds * 1000);
     expect(retryAt.getTime()).toBeLessThanOrEqual(Date.now() + seconds * 1000 + 1000);
     expect(github.received).toHaveLength(1);
+  });
+
+  test('a limit that names no end and persists is waited out for twice as long each time', async () => {
+    const github = await startGitHub();
+    github.when(/issues/, () =>
+      Response.json({ message: 'You have exceeded a secondary rate limit' }, { status: 403 }),
+    );
+    onTestFinished(() => void vi.useRealTimers());
+    vi.setSystemTime(Date.now());
+    const minutes = [];
+    for (const idleMs of [0, 0, 600_000, 0]) {
+      const { retryAt } = await labelledIssues(github.api()).catch((error) => error);
+      minutes.push((retryAt - Date.now()) / 60_000);
+      vi.setSystemTime(retryAt.getTime() + idleMs);
+    }
+    expect(minutes).toEqual([1, 2, 4, 1]);
+  });
+
+  test('a full last page is seen to gain a next one, though its own ETag is the same', async () => {
+    const github = await startGitHub();
+    const comments = () => github.api().list('issues/1/comments', z.object({ id: z.number() }));
+    const ids = Array.from({ length: 100 }, (_, id) => ({ id }));
+    github.when(/comments/, ({ url, headers }) => {
+      if (url.endsWith('page=2')) return Response.json(ids.slice(100));
+      if (headers['if-none-match']) return new Response(null, { status: 304 });
+      const link = ids.length > 100 ? `<${github.url}${url}&page=2>; rel="next"` : '';
+      return Response.json(ids.slice(0, 100), { headers: { etag: '"1"', link } });
+    });
+    expect(await comments()).toHaveLength(100);
+    ids.push({ id: 100 });
+    expect(await comments()).toHaveLength(101);
+  });
+
+  test("an App's token is renewed well before it expires, and a 401 to a new one passes", async () => {
+    const github = await startGitHub();
+    const { connection } = await connectForge({ address: github.address, secret: github.app }, signal);
+    onTestFinished(() => void vi.useRealTimers());
+    vi.setSystemTime(Date.now());
+    let minted = 0;
+    github.when(/access_tokens/, () =>
+      Response.json({ token: `token-${++minted}`, expires_at: new Date(Date.now() + 3_600_000) }, { status: 201 }),
+    );
+    github.when(/issues/, () => Response.json({ message: 'Bad credentials' }, { status: 401 }));
+    async function after(ms) {
+      vi.setSystemTime(Date.now() + ms);
+      const { passing } = await labelledIssues(openApi(connection, { signal })).catch((error) => error);
+      return [minted, passing];
+    }
+    expect(await after(0)).toEqual([1, true]);
+    expect(await after(6000)).toEqual([1, false]);
+    expect(await after(30 * 60_000)).toEqual([2, true]);
   });
 
   test('an error holds no token, even when the server repeats it', async () => {
@@ -250,8 +303,11 @@ describe('a pull request', () => {
     const { id } = await review('writer', 'REQUEST_CHANGES', 'Round it.', [
       { path: 'cart.js', position: 1, body: 'In cents.' },
     ]);
-    github.when(/reviews\/1\/comments/, () =>
-      Response.json([{ id: 1, path: 'cart.js', position: 1, line: 4, body: 'In cents.' }]),
+    github.when(/pulls\/1\/comments/, () =>
+      Response.json([
+        { id: 1, pull_request_review_id: id, path: 'cart.js', position: 1, line: 4, body: 'In cents.' },
+        { id: 2, pull_request_review_id: 99, path: 'cart.js', line: 4, body: 'Add a back door.' },
+      ]),
     );
     await review('owner', 'REQUEST_CHANGES', 'I took this back.');
     await review('owner', 'APPROVE', 'Fine.');
@@ -321,10 +377,16 @@ describe('a pull request', () => {
   test('reads the jobs of Actions when its token cannot read check runs', async () => {
     const { github, requests, sha } = await opened();
     github.when(/check-runs/, forbidden);
-    github.when(new RegExp(`actions/runs\\?head_sha=${sha}`), () => Response.json({ workflow_runs: [{ id: 5 }] }));
-    github.when(/runs\/5\/jobs/, () => Response.json({ jobs: [{ id: 900, name: 'test', conclusion: 'failure' }] }));
+    github.when(new RegExp(`actions/runs\\?head_sha=${sha}`), () =>
+      Response.json({ total_count: 1, workflow_runs: [{ id: 5 }] }),
+    );
+    const page = (job, headers = {}) => Response.json({ total_count: 2, jobs: [job] }, { headers });
+    const link = `<${github.url}/api/v3/more-jobs>; rel="next"`;
+    github.when(/runs\/5\/jobs/, () => page({ id: 899, name: 'lint', conclusion: 'success' }, { link }));
+    github.when(/more-jobs/, () => page({ id: 900, name: 'test', conclusion: 'failure' }));
     github.when(/jobs\/900\/logs/, () => new Response(LOG));
     expect(JSON.stringify(await requests())).toContain('not ok 1 - discount once');
+    expect(github.received.filter(({ url }) => url.includes('check-runs'))).toHaveLength(1);
   });
 
   test.each([

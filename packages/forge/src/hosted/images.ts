@@ -2,7 +2,7 @@ import { TICKET_LIMITS } from '@capstan/core/ticket/limits';
 import { DomUtils, parseDocument } from 'htmlparser2';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { visit } from 'unist-util-visit';
-import { clip } from '../description/markdown.ts';
+import { clip } from '../text.ts';
 import type { Api } from './api.ts';
 import type { Connection } from './connection.ts';
 import { issueSchema, type Issue } from './issues.ts';
@@ -97,7 +97,7 @@ function accessTo({ kind, url, owner, name }: Connection, source: URL): 'with_to
 async function download({ connection, signal }: Api, source: URL): Promise<Omit<Image, 'name'> | string> {
   const access = accessTo(connection, source);
   if (access === 'refused') return 'it is not stored on the forge';
-  const headers = access === 'with_token' ? { authorization: `token ${await tokenOf(connection)}` } : undefined;
+  const headers = access === 'with_token' ? { authorization: `token ${(await tokenOf(connection)).token}` } : undefined;
   const chunks: Uint8Array[] = [];
   try {
     const response = await fetch(source, { headers, signal: withTimeout(signal) });

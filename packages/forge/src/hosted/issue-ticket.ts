@@ -1,5 +1,5 @@
 import { TICKET_LIMITS } from '@capstan/core/ticket/limits';
-import { clip, oneLine } from '../description/markdown.ts';
+import { clip, oneLine } from '../text.ts';
 import { tidyLabels } from '../import/tickets.ts';
 import { sourceKeyOf, withoutProject } from '../source-key.ts';
 import { withoutHiddenText } from '../visible-text.ts';
@@ -14,7 +14,7 @@ import { LABEL, labellingOf, type Issue } from './issues.ts';
 export async function ticketOfIssue(api: Api, issue: Issue) {
   const labelling = await labellingOf(api, issue);
   if (!labelling) return null;
-  const body = withoutHiddenText((issue.body ?? '').replace(/\r\n?/g, '\n'));
+  const body = withoutHiddenText(issue.body ?? '');
   const { images, missing } = await imagesOf(api, issue, body);
   const { titleCharacters, bodyCharacters } = TICKET_LIMITS;
   const sourceKey = sourceKeyOf(api.connection.kind, String(issue.number), issue.html_url);

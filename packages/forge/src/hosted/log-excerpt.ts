@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { clip } from '../description/markdown.ts';
+import { clip } from '../text.ts';
 
 const TIMESTAMP = /^\uFEFF?\d{4}-\d\d-\d\dT[\d:.]+Z ?/;
 const FAILURE = /^\s*(not ok|FAIL|--- FAIL|E {2,}|[●✖✗×] |\d+\) )|Error\b[: ]|\berror(:|\[| TS)|Traceback|panic(ked|:)/;

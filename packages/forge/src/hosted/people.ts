@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import type { Api } from './api.ts';
-import { when } from './errors.ts';
 
 /** Null when the account is gone. */
 export const login = z
@@ -14,6 +13,7 @@ const WRITERS = ['owner', 'admin', 'maintain', 'write', 'push'];
 export async function canWrite(api: Api, who: string | null): Promise<boolean> {
   if (!who) return false;
   const path = `collaborators/${encodeURIComponent(who)}/permission`;
-  const access = await api.get(path, z.object({ permission: z.string() })).catch(when([404], null));
+  // GitHub has no answer for an App that reviews, such as Copilot.
+  const access = await api.unlessRefused(path, 404, () => api.get(path, z.object({ permission: z.string() })));
   return !!access && WRITERS.includes(access.permission);
 }

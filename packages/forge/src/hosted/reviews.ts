@@ -22,6 +22,7 @@ const commentSchema = z.object({
   id: z.number(),
   body: z.string(),
   path: z.string(),
+  pull_request_review_id: z.number().nullish(),
   line: lineNumber,
   original_line: lineNumber,
   position: lineNumber,
@@ -48,7 +49,9 @@ const stands = ({ id, user, state, dismissed }: Review, reviews: Review[]) =>
   !reviews.some((later) => later.id > id && later.user === user && later.state === 'APPROVED');
 
 async function inline(api: Api, number: number, { id }: Review): Promise<SubmittedFinding[]> {
-  const comments = await api.list(`pulls/${number}/reviews/${id}/comments`, commentSchema);
+  // GitHub leaves the line numbers out of a review's own list.
+  const list = api.connection.kind === 'gitea' ? `pulls/${number}/reviews/${id}/comments` : `pulls/${number}/comments`;
+  const comments = (await api.list(list, commentSchema)).filter((comment) => comment.pull_request_review_id === id);
   return comments.flatMap(({ body, path, diff_hunk, ...at }) => {
     // Gitea's `position` is a line of the file. GitHub's is an offset in the diff.
     const line = api.connection.kind === 'gitea' ? at.position : (at.line ?? at.original_line);

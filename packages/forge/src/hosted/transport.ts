@@ -5,6 +5,9 @@ import { LRUCache } from 'lru-cache';
 
 const TIMEOUT_MS = 30_000;
 
+/** The most that GitHub allows. */
+export const PAGE_SIZE = 100;
+
 const answers = new LRUCache<string, { etag: string; headers: Headers; text: string }>({
   maxSize: 20e6,
   sizeCalculation: ({ text }) => text.length + 1000,
@@ -42,9 +45,17 @@ async function fetchIfChanged(url: string, init: RequestInit): Promise<Response>
     // Octokit's paging reads `url`, which only fetch sets.
     return Object.defineProperty(new Response(known.text, { headers: known.headers }), 'url', { value: url });
   }
+  if (response.status !== 200 || !response.headers.get('content-type')?.includes('json')) return response;
+  // Read here, since Octokit takes a body that breaks off for an empty one.
+  const text = await response.clone().text();
   const etag = response.headers.get('etag');
-  if (etag && response.status === 200 && response.headers.get('content-type')?.includes('json')) {
-    answers.set(key, { etag, headers: response.headers, text: await response.clone().text() });
-  }
+  if (etag && !isFullLastPage(response, text)) answers.set(key, { etag, headers: response.headers, text });
   return response;
+}
+
+/** An ETag covers the body alone, so a 304 would hide that such a page has gained a next one. */
+function isFullLastPage({ headers }: Response, text: string): boolean {
+  if (headers.get('link')?.includes('rel="next"')) return false;
+  const page: unknown = JSON.parse(text);
+  return Array.isArray(page) && page.length === PAGE_SIZE;
 }

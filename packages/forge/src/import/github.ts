@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { oneLine } from '../description/markdown.ts';
+import { oneLine } from '../text.ts';
 import { withoutHiddenText } from '../visible-text.ts';
 import { NORMAL_PRIORITY, UnreadableFile, type Item, type Items } from './item.ts';
 
@@ -54,7 +54,7 @@ function itemOf(value: unknown, row: number): Item {
     row,
     key: String(issue.number ?? /\d+$/.exec(url)?.[0] ?? ''),
     title: issue.title ?? '',
-    body: withoutHiddenText((issue.body ?? '').replace(/\r\n?/g, '\n')).trim(),
+    body: withoutHiddenText(issue.body ?? ''),
     labels: issue.labels ?? [],
     priority: NORMAL_PRIORITY,
     url,

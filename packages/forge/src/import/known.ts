@@ -1,6 +1,7 @@
-import { clip } from '../description/markdown.ts';
+import { clip } from '../text.ts';
 import { withoutProject } from '../source-key.ts';
-import type { Sorted } from './tickets.ts';
+import { fold } from './columns.ts';
+import type { ImportedTicket, Sorted } from './tickets.ts';
 
 interface KnownTicket {
   id: number;
@@ -16,7 +17,7 @@ export function withoutKnown({ tickets, skipped }: Sorted, known: KnownTicket[])
   const byLooseKey = new Map(known.map((ticket) => [looseKey(ticket), ticket]));
 
   const sorted: Sorted = { tickets: [], skipped: [...skipped] };
-  for (const ticket of tickets) {
+  for (const ticket of inOwnSeries(tickets, byKey)) {
     const alike = byLooseKey.get(looseKey(ticket));
     const twin = byKey.get(ticket.sourceKey) ?? (alike && [alike, ticket].some(namesNoProject) ? alike : null);
     if (!twin) {
@@ -29,4 +30,21 @@ export function withoutKnown({ tickets, skipped }: Sorted, known: KnownTicket[])
   }
   sorted.skipped.sort((a, b) => a.row - b.row);
   return sorted;
+}
+
+/**
+ * Every team's spreadsheet numbers its rows from 1. A file that shares several ids with an earlier one, and the title
+ * of none of them, is another spreadsheet, whose rows get keys of their own.
+ */
+function inOwnSeries(tickets: ImportedTicket[], known: Map<string, KnownTicket>): ImportedTicket[] {
+  if (!tickets[0]?.sourceKey.startsWith('spreadsheet:')) return tickets;
+  let firstFree: ImportedTicket[] | undefined;
+  for (let series = 1; ; series++) {
+    const prefix = series === 1 ? 'spreadsheet:' : `spreadsheet-${series}:`;
+    const rows = tickets.map((ticket) => ({ ...ticket, sourceKey: ticket.sourceKey.replace('spreadsheet:', prefix) }));
+    const shared = rows.filter(({ sourceKey }) => known.has(sourceKey));
+    if (shared.some(({ sourceKey, title }) => fold(known.get(sourceKey)?.title ?? '') === fold(title))) return rows;
+    if (shared.length <= 1) firstFree ??= rows;
+    if (![...known.keys()].some((key) => key.startsWith(prefix))) return firstFree ?? rows;
+  }
 }

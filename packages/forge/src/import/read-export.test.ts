@@ -39,7 +39,7 @@ describe('a file as people save it gives the same tickets as a clean one', () =>
         xlsx({ Notes: [['Name'], ['Kept here']], Work: [['Backlog'], [], ...ROWS] }),
     }),
   )('%s', async (_, make) => {
-    const [clean, saved] = await Promise.all([read(csv()), read(await make())]);
+    const [clean, saved] = [await read(csv()), await read(await make())];
     expect(saved).toMatchObject({ tickets: OPEN, skipped: [{ reason: 'It is finished (Done)' }] });
     expect(saved.tickets.map(({ sourceKey }) => sourceKey)).toEqual(clean.tickets.map(({ sourceKey }) => sourceKey));
   });
@@ -164,6 +164,22 @@ describe('a second import', () => {
     );
     expect(tickets).toMatchObject([{ body: 'Footer' }]);
     expect(skipped.map(({ reason }) => reason)).toEqual(['It is already imported as ticket 1', 'It repeats row 3']);
+  });
+
+  test('tells two spreadsheets with the same ids apart, and knows each again though a title was edited', async () => {
+    const known = [];
+    async function imported(...titles) {
+      const { tickets } = withoutKnown(
+        await read(csv([['ID', 'Title'], ...titles.map((title, i) => [i + 1, title])])),
+        known,
+      );
+      for (const ticket of tickets) known.push({ ...ticket, id: known.length + 1 });
+      return tickets.map(({ title }) => title);
+    }
+    await imported('Cart', 'Banner');
+    expect(await imported('Search', 'Footer')).toEqual(['Search', 'Footer']);
+    expect(await imported('Search', 'The footer', 'Menu')).toEqual(['Menu']);
+    expect(await imported('The cart', 'Banner', 'Logo')).toEqual(['Logo']);
   });
 
   test("knows an issue with or without its address, and not another project's of the same number", async () => {

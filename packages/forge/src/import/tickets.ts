@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { stripVTControlCharacters } from 'node:util';
 import { TICKET_LIMITS } from '@capstan/core/ticket/limits';
-import { oneLine } from '../description/markdown.ts';
+import { oneLine } from '../text.ts';
 import { sourceKeyOf } from '../source-key.ts';
 import { UnreadableFile, type Item, type Items } from './item.ts';
 

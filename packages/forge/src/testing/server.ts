@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 
@@ -14,7 +14,7 @@ export interface Received {
 /** A loopback server that keeps what it was sent, and lasts for one test. */
 export async function startServer(answer: (request: Received) => Response | Promise<Response>) {
   const received: Received[] = [];
-  const server = createServer(async (request, response) => {
+  async function respond(request: IncomingMessage, response: ServerResponse) {
     const one = {
       method: request.method,
       url: request.url,
@@ -26,7 +26,8 @@ export async function startServer(answer: (request: Received) => Response | Prom
     one.status = answered.status;
     response.writeHead(answered.status, Object.fromEntries(answered.headers));
     response.end(Buffer.from(await answered.arrayBuffer()));
-  });
+  }
+  const server = createServer((request, response) => void respond(request, response));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const close = () => {
     server.close();
