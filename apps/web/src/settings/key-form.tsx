@@ -6,22 +6,29 @@ import { Field, Input } from '@/ui/field';
 import { Form, FormError, type Entries } from '@/ui/form';
 import { toast } from '@/ui/toast';
 
-/** A key is stored only once the provider has accepted it. */
-export function KeyForm({ provider, onStored }: Pick<ProviderKey, 'provider'> & { onStored?: () => void }) {
-  async function testAndStore({ text }: Entries) {
+interface Props extends Pick<ProviderKey, 'provider'> {
+  /** The address in use, so that a gateway's next key is not sent to the vendor. */
+  baseUrl?: string | null;
+  onStored?: () => void;
+}
+
+/** A key is tested before it is stored. The test lists models, which some gateways cannot do, so it can be overruled. */
+export function KeyForm({ provider, baseUrl, onStored }: Props) {
+  async function store({ text }: Entries): Promise<string> {
     const input = {
       params: { provider },
       body: { apiKey: text('apiKey'), baseUrl: text('baseUrl').trim() || undefined },
     };
-    const { ok, message } = await api(testProviderKey, input);
-    if (!ok) throw new Error(message);
+    const test = text('untested') ? null : await api(testProviderKey, input);
+    if (test?.ok === false) throw new Error(test.message);
     await api(storeProviderKey, input);
+    return test ? 'The key works, and is stored.' : 'The key is stored, untested.';
   }
   const storing = useMutation({
-    mutationFn: testAndStore,
+    mutationFn: store,
     meta: { showsError: true },
-    onSuccess: () => {
-      toast.done('The key works, and is stored.');
+    onSuccess: (outcome) => {
+      toast.done(outcome);
       onStored?.();
     },
   });
@@ -31,12 +38,19 @@ export function KeyForm({ provider, onStored }: Pick<ProviderKey, 'provider'> & 
         <Input name="apiKey" type="password" autoComplete="off" required autoFocus />
       </Field>
       <Field label="Base URL" hint="Only for a gateway or a server of your own.">
-        <Input name="baseUrl" type="url" placeholder="The vendor's own" />
+        <Input name="baseUrl" type="url" placeholder="The vendor's own" defaultValue={baseUrl ?? ''} />
       </Field>
       <FormError error={storing.error} />
-      <Button type="submit" variant="primary" className="self-start" busy={storing.isPending}>
-        Test and save
-      </Button>
+      <div className="flex flex-wrap gap-2">
+        <Button type="submit" variant="primary" busy={storing.isPending}>
+          Test and save
+        </Button>
+        {storing.isError && (
+          <Button type="submit" name="untested" value="true">
+            Save untested
+          </Button>
+        )}
+      </div>
     </Form>
   );
 }

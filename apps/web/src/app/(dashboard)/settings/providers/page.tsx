@@ -84,7 +84,7 @@ function Provider({ provider, source, baseUrl, updatedAt }: ProviderKey) {
       {mayEdit && <Button onClick={() => setEditing(true)}>{source ? 'Replace' : 'Add a key'}</Button>}
       {editing && (
         <Dialog title={`${name} key`} onClose={() => setEditing(false)}>
-          <KeyForm provider={provider} onStored={() => setEditing(false)} />
+          <KeyForm provider={provider} baseUrl={baseUrl} onStored={() => setEditing(false)} />
         </Dialog>
       )}
     </div>
