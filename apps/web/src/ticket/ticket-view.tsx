@@ -3,6 +3,7 @@ import type { TicketStep } from '@capstan/api/contract/timeline';
 import clsx from 'clsx';
 import { Maximize2, Minimize2 } from 'lucide-react';
 import { useEffect, useMemo, useRef } from 'react';
+import { IssueFlags } from '@/forge/issue-flags';
 import { WaitsFor } from '@/forge/waits-for';
 import { useKeys } from '@/hooks/use-keys';
 import { useUrlState } from '@/hooks/use-url-state';
@@ -68,6 +69,7 @@ export function TicketView({ ticket, steps }: { ticket: Ticket; steps: TicketSte
       <Pane label="Overview" className={clsx('shrink-0 xl:w-[55%] xl:max-w-4xl xl:border-r', url.wide && 'xl:hidden')}>
         <div className="flex flex-col gap-5 p-4 md:p-5">
           <Heading ticket={ticket} />
+          <IssueFlags ticket={ticket} />
           <Caps ticket={ticket} />
           <Section title="Timeline" actions={<BlockersLegend />}>
             {rows.length > 0 ? (
