@@ -1,11 +1,9 @@
-import { spawn } from 'node:child_process';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
 import type { Client } from '@capstan/api/client';
 import { getTicket, type Ticket } from '@capstan/api/contract/tickets';
 import { getCodeDiff, streamEvents } from '@capstan/api/contract/timeline';
-import { linesOf } from './follow.ts';
+import { execa } from 'execa';
 import { snapshotsOf, type Snapshot } from './snapshots.ts';
 
 /** Writes a ticket's history as a new git repository. Returns the number of commits. */
@@ -14,8 +12,8 @@ export async function exportTicket(api: Client, id: string, folder: string): Pro
     throw new Error(`${folder} already holds something. Give a new or empty folder.`);
   }
   const ticket = await api(getTicket, { params: { id } });
-  const lines: string[] = [];
-  for await (const line of linesOf(await api(streamEvents, { query: { ticketId: id } }))) lines.push(line);
+  const events = await api(streamEvents, { query: { ticketId: id } });
+  const lines = (await events.text()).split('\n').filter(Boolean);
   const snapshots = snapshotsOf(ticket, lines, await patchesOf(api, ticket));
 
   await git(['init', '--quiet', '--initial-branch=main', '--', folder]);
@@ -45,10 +43,5 @@ function commit({ message, at, files }: Snapshot): string[] {
 async function git(words: string[], input: string[] = []): Promise<void> {
   // Nothing of the user's configuration, such as hooks or line-end conversion, touches the export.
   const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1' };
-  const child = spawn('git', words, { env, stdio: ['pipe', 'ignore', 'pipe'] });
-  let said = '';
-  child.stderr.on('data', (chunk: Buffer) => (said += chunk.toString()));
-  const exited = new Promise((resolve, reject) => child.on('close', resolve).on('error', reject));
-  const [code] = await Promise.all([exited, pipeline(Readable.from(input), child.stdin).catch(() => {})]);
-  if (code !== 0) throw new Error(`git could not write the export: ${said.trim()}`);
+  await execa('git', words, { env, extendEnv: false, input: Readable.from(input, { objectMode: false }) });
 }

@@ -1,3 +1,5 @@
+import { createInterface } from 'node:readline';
+import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ApiError, type Client } from '@capstan/api/client';
 import { getStatus, live, type LiveChange, type LiveMessage } from '@capstan/api/contract/status';
@@ -38,7 +40,8 @@ async function listen(api: Client, subject: LiveChange, onChange: () => void, si
   const concerns = ({ topic, id }: LiveChange) => topic === subject.topic && id === subject.id;
   while (!signal.aborted) {
     try {
-      for await (const line of linesOf(await api(live, { signal }))) {
+      const { body } = await api(live, { signal });
+      for await (const line of createInterface(Readable.from(body ?? []))) {
         const message = line.startsWith('data: ') ? (JSON.parse(line.slice(6)) as LiveMessage) : null;
         if (message?.kind === 'resync' || (message?.kind === 'changes' && message.changes.some(concerns))) onChange();
       }
@@ -46,15 +49,6 @@ async function listen(api: Client, subject: LiveChange, onChange: () => void, si
       // `follow` reads on without signals, and reports a server that stays away.
     }
     await sleep(REREAD_MS, null, { signal }).catch(() => {});
-  }
-}
-
-export async function* linesOf({ body }: Response): AsyncGenerator<string> {
-  let rest = '';
-  for await (const text of body?.pipeThrough(new TextDecoderStream()) ?? []) {
-    const lines = (rest + text).split('\n');
-    rest = lines.pop() ?? '';
-    yield* lines;
   }
 }
 

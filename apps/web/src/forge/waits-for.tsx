@@ -1,6 +1,5 @@
 import { getWaitsFor, setWaitsFor } from '@capstan/api/contract/waits-for';
 import { X } from 'lucide-react';
-import Link from 'next/link';
 import { useState } from 'react';
 import { useRead, useWrite } from '@/api/client';
 import { useCan } from '@/api/session';
@@ -9,6 +8,7 @@ import { Badge } from '@/ui/badge';
 import { Button, IconButton } from '@/ui/button';
 import { Input } from '@/ui/field';
 import { Form, FormError } from '@/ui/form';
+import { Link } from '@/ui/link';
 import { Notice } from '@/ui/notice';
 import { Section } from '@/ui/page';
 

@@ -1,16 +1,12 @@
 import type { Measure } from '@capstan/core/health/measure';
-import Link from 'next/link';
 import { count } from '@/format/quantity';
+import { Link } from '@/ui/link';
 
 export const share = (part: Pick<Measure, 'count' | 'of'>): string => `${count(part.count)} of ${count(part.of)}`;
 
 export function TicketLink({ id }: { id: string }) {
   return (
-    <Link
-      href={`/tickets/${id}`}
-      prefetch={false}
-      className="inline-block min-w-6 py-0.5 text-accent underline underline-offset-2"
-    >
+    <Link href={`/tickets/${id}`} className="inline-block min-w-6 py-0.5 text-accent underline underline-offset-2">
       #{id}
     </Link>
   );

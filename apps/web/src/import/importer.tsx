@@ -2,6 +2,7 @@ import { IMPORT_BYTES, IMPORT_LIMITS, importTickets, TOO_LARGE } from '@capstan/
 import type { RepositoryRow } from '@capstan/api/contract/repositories';
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
+import { base64Of } from '@/api/base64';
 import { api } from '@/api/client';
 import { plural } from '@/format/quantity';
 import { Button, ButtonLink, buttonClass } from '@/ui/button';
@@ -94,13 +95,4 @@ export function Importer({ repositories }: { repositories: RepositoryRow[] }) {
       {found && <Preview found={found} />}
     </>
   );
-}
-
-function base64Of(file: File): Promise<string> {
-  const reader = new FileReader();
-  reader.readAsDataURL(file);
-  return new Promise((resolve, reject) => {
-    reader.onload = () => resolve(typeof reader.result === 'string' ? (reader.result.split('base64,')[1] ?? '') : '');
-    reader.onerror = () => reject(new Error(`${file.name} could not be read. Choose it again.`));
-  });
 }

@@ -1,4 +1,5 @@
 import { FILE_BYTES } from '@capstan/lab/files/limits';
+import { base64Of } from '@/api/base64';
 import { Button } from '@/ui/button';
 import { FileButton } from '@/ui/file-button';
 import { toast } from '@/ui/toast';
@@ -21,12 +22,10 @@ export function FileField({ label, otherwise, file, onChange }: Props) {
     if (!chosen) return;
     if (chosen.size > FILE_BYTES)
       return toast.error(`${chosen.name} is over ${FILE_BYTES / 2 ** 20} MiB. Gzip or split it.`);
-    const reader = new FileReader();
-    reader.onerror = () => toast.error(`${chosen.name} could not be read. Choose it again.`);
-    reader.onload = () => {
-      if (typeof reader.result === 'string') onChange({ name: chosen.name, base64: reader.result.split(',')[1] ?? '' });
-    };
-    reader.readAsDataURL(chosen);
+    base64Of(chosen).then(
+      (base64) => onChange({ name: chosen.name, base64 }),
+      (error: Error) => toast.error(error.message),
+    );
   }
 
   return (

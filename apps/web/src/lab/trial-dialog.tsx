@@ -1,12 +1,12 @@
 import { getTrial } from '@capstan/api/contract/experiments';
 import { outcomeOf } from '@capstan/lab/reports/outcome';
-import Link from 'next/link';
 import { useRead } from '@/api/client';
 import { label } from '@/format/words';
 import { ScriptedBadge } from '@/ui/badge';
 import { Output } from '@/ui/code';
 import { Dialog } from '@/ui/dialog';
 import { Disclosure } from '@/ui/disclosure';
+import { Link } from '@/ui/link';
 import { Facts } from '@/ui/stat';
 import { Loaded } from '@/ui/states';
 

@@ -1,5 +1,4 @@
 import { listDeliveries, retryDelivery, type Delivery } from '@capstan/api/contract/notifications';
-import Link from 'next/link';
 import { useRead, useWrite } from '@/api/client';
 import { useCursor } from '@/api/pages';
 import { plural } from '@/format/quantity';
@@ -7,6 +6,7 @@ import { dateTime } from '@/format/time';
 import { label } from '@/format/words';
 import { Badge, type Tone } from '@/ui/badge';
 import { Button } from '@/ui/button';
+import { Link } from '@/ui/link';
 import { Section } from '@/ui/page';
 import { Pager } from '@/ui/pager';
 import { Loaded } from '@/ui/states';

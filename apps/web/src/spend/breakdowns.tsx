@@ -1,10 +1,10 @@
 import type { Spend } from '@capstan/api/contract/spend';
 import { BREAKDOWNS, type Breakdown } from '@capstan/core/money/slices';
-import Link from 'next/link';
 import { useState } from 'react';
 import { usd } from '@/format/money';
 import { label } from '@/format/words';
 import { Button } from '@/ui/button';
+import { Link } from '@/ui/link';
 import { Section } from '@/ui/page';
 import { sliceHref } from './period';
 import { SLICE_NAMES } from './slice-names';
@@ -37,7 +37,6 @@ function Bars({ spend, by }: { spend: Spend; by: Breakdown }) {
           <li key={part.key}>
             <Link
               href={sliceHref(spend, by, part.key)}
-              prefetch={false}
               title={rowName(by, part.name)}
               className="relative flex h-7 items-center justify-between gap-3 rounded-sm px-2 hover:bg-subtle"
             >

@@ -1,7 +1,7 @@
 import type { Spend } from '@capstan/api/contract/spend';
 import dynamic from 'next/dynamic';
-import Link from 'next/link';
 import { usd } from '@/format/money';
+import { Link } from '@/ui/link';
 import { Section } from '@/ui/page';
 import { dayName, monthName, shortMonthName, sliceHref, spendHref } from './period';
 import { SERIES } from './series';
@@ -42,7 +42,7 @@ function Legend({ spend }: { spend: Spend }) {
   return (
     <span className="flex flex-wrap gap-x-4 gap-y-1">
       {SERIES.map(({ key, name, colour }) => (
-        <Link key={key} href={hrefs[key]} prefetch={false} className="flex items-center gap-1.5 hover:text-accent">
+        <Link key={key} href={hrefs[key]} className="flex items-center gap-1.5 hover:text-accent">
           <span aria-hidden className="size-2 rounded-xs" style={{ background: colour }} />
           {name} <span className="text-ink tabular-nums">{usd(spend[key])}</span>
         </Link>

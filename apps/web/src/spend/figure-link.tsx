@@ -1,6 +1,6 @@
 import type { Slice } from '@capstan/core/money/slices';
-import Link from 'next/link';
 import { usd } from '@/format/money';
+import { Link } from '@/ui/link';
 import { sliceHref, type Period } from './period';
 
 /** An amount that opens onto its tickets. Null is an average of nothing. */
@@ -17,7 +17,6 @@ export function FigureLink({
   return (
     <Link
       href={sliceHref(period, slice)}
-      prefetch={false}
       className="underline decoration-line-strong decoration-dotted underline-offset-4 hover:text-accent"
     >
       {usd(amount)}

@@ -1,8 +1,8 @@
 import type { TicketShare } from '@capstan/api/contract/spend';
-import Link from 'next/link';
 import { usd } from '@/format/money';
 import { STATUSES } from '@/ticket/status';
 import { Badge } from '@/ui/badge';
+import { Link } from '@/ui/link';
 import { Table, type Column } from '@/ui/table';
 
 function Status({ status }: Pick<TicketShare, 'status'>) {
@@ -21,7 +21,7 @@ const ticketColumns: Column<TicketShare>[] = [
     className: 'w-full max-w-0 min-w-36',
     cell: ({ id, title, withoutCode }) => (
       <span className="flex items-center gap-2">
-        <Link href={`/tickets/${id}`} prefetch={false} title={title} className="truncate hover:text-accent">
+        <Link href={`/tickets/${id}`} title={title} className="truncate hover:text-accent">
           <span className="mr-1 text-muted tabular-nums">#{id}</span> {title}
         </Link>
         {withoutCode && <Badge tone="bad">No code</Badge>}
@@ -36,7 +36,7 @@ const wholeCost: Column<TicketShare> = {
   header: 'Whole cost',
   numeric: true,
   cell: ({ id, costUsd }) => (
-    <Link href={`/tickets/${id}?tab=calls`} prefetch={false} title="Show its calls" className="link">
+    <Link href={`/tickets/${id}?tab=calls`} title="Show its calls" className="link">
       {usd(costUsd)}
     </Link>
   ),

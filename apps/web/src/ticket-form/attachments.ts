@@ -1,6 +1,7 @@
 import { IMAGE_TYPES, TICKET_LIMITS } from '@capstan/api/contract/ticket-input';
 import type { Ticket } from '@capstan/api/contract/tickets';
 import { useState } from 'react';
+import { base64Of } from '@/api/base64';
 import { toast } from '@/ui/toast';
 
 interface Image {
@@ -19,8 +20,7 @@ async function readImage(file: File): Promise<Image> {
   if (!mediaType) throw new Error(`${file.name} is not a PNG, JPEG, GIF or WebP image.`);
   if (file.size > TICKET_LIMITS.imageBytes)
     throw new Error(`${file.name} is over ${TICKET_LIMITS.imageBytes / 1e6} MB. Crop it or scale it down.`);
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  return { name: file.name, mediaType, base64: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join('')) };
+  return { name: file.name, mediaType, base64: await base64Of(file) };
 }
 
 async function readHiddenTest(file: File): Promise<HiddenTest> {

@@ -1,8 +1,8 @@
+import { dashboardUrl } from '@capstan/store/forge/links';
 import { createApiToken, listApiTokens, revokeApiToken } from '@capstan/store/people/api-tokens';
 import { listAudit } from '@capstan/store/people/audit';
 import { invite, listInvitations, revokeInvitation } from '@capstan/store/people/invitations';
 import { findPerson, listPeople, removePerson, setRoles, type PersonChange } from '@capstan/store/people/people';
-import { readInstallation } from '@capstan/store/queries/installation';
 import type { Context } from 'hono';
 import { linkFor } from '../bootstrap.ts';
 import * as endpoints from '../contract/people.ts';
@@ -28,7 +28,7 @@ export const peopleRoutes = [
     const { store, params, audit } = call;
     const person = found(await findPerson(store, params), `person ${params.id}`);
     audit(person.email);
-    return { url: await linkFor(store, await dashboardUrl(call), person.id) };
+    return { url: await linkFor(store, await linkBase(call), person.id) };
   }),
 
   route(endpoints.listInvitations, ({ store, query }) => listInvitations(store, query)),
@@ -40,7 +40,7 @@ export const peopleRoutes = [
     }
     const { invitation, token } = await invite(store, body.email, body.roles, person.name);
     audit(`${body.email}: ${body.roles.join(', ')}`);
-    return { ...invitation, url: new URL(`/invitation?token=${token}`, await dashboardUrl(call)).href };
+    return { ...invitation, url: new URL(`/invitation?token=${token}`, await linkBase(call)).href };
   }),
 
   route(endpoints.revokeInvitation, async ({ store, params: { id } }) => {
@@ -68,6 +68,6 @@ function changed(change: PersonChange, id: number): endpoints.Person {
   return found(change.kind === 'changed' ? change.person : null, `person ${id}`);
 }
 
-async function dashboardUrl({ store, url, http }: Services & { http: Context }): Promise<string> {
-  return (await readInstallation(store)).publicUrl ?? url ?? http.req.url;
+async function linkBase({ store, url, http }: Services & { http: Context }): Promise<string> {
+  return (await dashboardUrl(store, url)) ?? http.req.url;
 }

@@ -2,6 +2,7 @@ import { completeRates } from '@capstan/core/money/price';
 import * as ledger from '@capstan/store/ledger/prices';
 import { listPrices, overridePrice, removePriceOverride } from '../contract/prices.ts';
 import { ApiError } from '../errors.ts';
+import { DONE } from '../outcome.ts';
 import { route } from '../route.ts';
 
 export const priceRoutes = [
@@ -22,6 +23,6 @@ export const priceRoutes = [
     if (!(await ledger.removePriceOverride(store, model)))
       throw new ApiError(404, `The price of ${model} is not overridden.`);
     audit(model);
-    return { ok: true as const };
+    return DONE;
   }),
 ];

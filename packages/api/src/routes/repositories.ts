@@ -12,6 +12,7 @@ import { changeSecret, readableSecret } from '@capstan/store/queries/secrets';
 import * as endpoints from '../contract/repositories.ts';
 import { ApiError, found } from '../errors.ts';
 import { parseAddress } from '../repository-address.ts';
+import { DONE } from '../outcome.ts';
 import { route } from '../route.ts';
 import { describeChanges } from './settings.ts';
 
@@ -43,7 +44,7 @@ export const repositoryRoutes = [
     if (!(await removeRepository(store, id)))
       throw new ApiError(409, 'It has tickets, whose history and spend must stay.');
     audit(address);
-    return { ok: true as const };
+    return DONE;
   }),
 
   route(endpoints.checkRepository, ({ store, params: { id } }) =>

@@ -3,7 +3,6 @@
 import { listExperiments, startExperiment, type ExperimentSummary } from '@capstan/api/contract/experiments';
 import { modelsOf, subjectOf } from '@capstan/lab/reports/words';
 import { FlaskConical, Plus } from 'lucide-react';
-import Link from 'next/link';
 import { useState } from 'react';
 import { useRead } from '@/api/client';
 import { useCursor } from '@/api/pages';
@@ -14,6 +13,7 @@ import { StartDialog } from '@/lab/start-dialog';
 import { ExperimentStatus } from '@/lab/status';
 import { ScriptedBadge } from '@/ui/badge';
 import { Button } from '@/ui/button';
+import { Link } from '@/ui/link';
 import { Page } from '@/ui/page';
 import { Pager } from '@/ui/pager';
 import { Empty, Loaded } from '@/ui/states';
@@ -26,7 +26,7 @@ const COLUMNS: Column<ExperimentSummary>[] = [
     className: 'w-full max-w-0 min-w-44',
     cell: ({ id, spec, scripted }) => (
       <span className="flex items-center gap-2">
-        <Link href={`/lab/${id}`} prefetch={false} className="truncate hover:text-accent">
+        <Link href={`/lab/${id}`} className="truncate hover:text-accent">
           <span className="text-muted tabular-nums">{id}</span> {label(spec.kind)}{' '}
           <span className="text-muted">{subjectOf(spec)}</span>
         </Link>

@@ -1,11 +1,11 @@
 'use client';
 
 import { getBudgets } from '@capstan/api/contract/budgets';
-import Link from 'next/link';
 import { useRead } from '@/api/client';
 import { BudgetForm } from '@/spend/budget-form';
 import { PauseSwitch } from '@/spend/pause-switch';
 import { Prices } from '@/spend/prices';
+import { Link } from '@/ui/link';
 import { Card, Page, Section } from '@/ui/page';
 import { Loaded } from '@/ui/states';
 
