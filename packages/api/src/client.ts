@@ -67,14 +67,20 @@ async function refusal(response: Response): Promise<ApiError> {
   return new ApiError(response.status, message, data?.error.fields);
 }
 
-/** Every item of a paged list. */
-export async function* everyItem<T>(
-  readPage: (cursor: string | undefined) => Promise<{ items: T[]; next: string | null }>,
-): AsyncGenerator<T> {
+type ReadPage<T> = (cursor: string | undefined) => Promise<{ items: T[]; next: string | null }>;
+
+/** Every item of a paged list, read as far as the caller goes. */
+export async function* everyItem<T>(readPage: ReadPage<T>): AsyncGenerator<T> {
   let cursor: string | undefined;
   do {
     const { items, next } = await readPage(cursor);
     yield* items;
     cursor = next ?? undefined;
   } while (cursor);
+}
+
+export async function allItems<T>(readPage: ReadPage<T>): Promise<T[]> {
+  const items: T[] = [];
+  for await (const item of everyItem(readPage)) items.push(item);
+  return items;
 }

@@ -3,13 +3,12 @@ import { realpathSync } from 'node:fs';
 import type { Client } from '@capstan/api/client';
 import { TICKET_LIMITS } from '@capstan/api/contract/ticket-input';
 import { createTicket, type Ticket } from '@capstan/api/contract/tickets';
-import { addRepository } from '@capstan/api/contract/repositories';
 import { getLikelyCost } from '@capstan/api/contract/spend';
 import { Option, type Command } from 'commander';
 import { progress } from '../output.ts';
 import { readBytes, readText } from './files.ts';
 import { dollars, each, id, wholeNumber } from './options.ts';
-import { addressOf } from './repository.ts';
+import { addressOf, repositoryAt } from './repository.ts';
 import { usd } from './text.ts';
 
 export interface TicketOptions {
@@ -64,7 +63,7 @@ export async function prepareTicket(title: string, options: TicketOptions): Prom
   if (error) throw new Error(error.issues.map(({ path, message }) => `${path.join('.')}: ${message}.`).join(' '));
 
   return async (api) => {
-    const repository = await api(addRepository, { body: { address, check: false } });
+    const repository = await repositoryAt(api, address);
     const { range } = await api(getLikelyCost, { params: { id: repository.id } });
     progress(`Likely cost: ${range ? `${usd(range.lowUsd)} to ${usd(range.highUsd)}` : 'too little history'}.`);
     return api(createTicket, { body: { ...fields, repositoryId: repository.id } });

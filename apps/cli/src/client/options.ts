@@ -16,7 +16,9 @@ export function wholeNumber(text: string): number {
 export function id(text: string): string {
   const digits = /^#?(\d+)$/.exec(text.trim())?.[1];
   if (digits) return digits;
-  throw new InvalidArgumentError('An id is a number, such as 12. `ticket list` and `inbox list` show them.');
+  throw new InvalidArgumentError(
+    'An id is a number, such as 12. `ticket list`, `inbox list` and `repo list` show them.',
+  );
 }
 
 /** For an option that may be given more than once. */

@@ -2,12 +2,16 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import type { Client } from '@capstan/api/client';
-import { addRepository, type Repository } from '@capstan/api/contract/repositories';
+import { everyItem, type Client } from '@capstan/api/client';
+import { addRepository, listRepositories, type RepositoryRow } from '@capstan/api/contract/repositories';
 
-/** Registers the repository on first use. */
-export const repositoryFor = (api: Client, pathOrUrl: string): Promise<Repository> =>
-  api(addRepository, { body: { address: addressOf(pathOrUrl), check: false } });
+/** Registers the repository on first use. Only that needs the lead's role, so a known one is looked up instead. */
+export async function repositoryAt(api: Client, address: string): Promise<RepositoryRow> {
+  for await (const known of everyItem((cursor) => api(listRepositories, { query: { cursor, limit: 500 } }))) {
+    if (known.address === address) return known;
+  }
+  return api(addRepository, { body: { address, check: false } });
+}
 
 /** A URL as it is. A path becomes that of the repository's root, once it is seen to hold one with a commit. */
 export function addressOf(given: string): string {

@@ -1,9 +1,9 @@
-import type { Client } from '@capstan/api/client';
-import { getBudgets, pauseSpending, setBudget, setRepositoryBudget, type Budgets } from '@capstan/api/contract/budgets';
+import { allItems, type Client } from '@capstan/api/client';
+import { getBudgets, pauseSpending, setBudget, setRepositoryBudget } from '@capstan/api/contract/budgets';
 import type { Command } from 'commander';
 import * as parse from '../client/options.ts';
-import { repositoryFor } from '../client/repository.ts';
-import { withApi } from '../client/session.ts';
+import { addressOf, repositoryAt } from '../client/repository.ts';
+import { NO_WORKER, withApi } from '../client/session.ts';
 import { paragraphs, table, usd } from '../client/text.ts';
 import { print } from '../output.ts';
 
@@ -13,7 +13,7 @@ export function register(program: Command): void {
   budget
     .command('show', { isDefault: true })
     .description('show the monthly budgets and what stands against them')
-    .action((_, command: Command) => show(command, (api) => api(getBudgets)));
+    .action((_, command: Command) => showAfter(command, async () => {}));
 
   budget
     .command('set')
@@ -21,7 +21,7 @@ export function register(program: Command): void {
     .requiredOption('--monthly <usd>', 'the total for each month', parse.dollars)
     .option('--repo <repository>', 'its path or URL')
     .action(({ monthly, repo }: { monthly: number; repo?: string }, command: Command) =>
-      show(command, (api) =>
+      showAfter(command, (api) =>
         repo === undefined ? api(setBudget, { body: { monthlyUsd: monthly } }) : setFor(api, repo, monthly),
       ),
     );
@@ -30,26 +30,33 @@ export function register(program: Command): void {
     .command('unset')
     .description("remove a repository's own monthly budget")
     .requiredOption('--repo <repository>', 'its path or URL')
-    .action(({ repo }: { repo: string }, command: Command) => show(command, (api) => setFor(api, repo, null)));
+    .action(({ repo }: { repo: string }, command: Command) => showAfter(command, (api) => setFor(api, repo, null)));
 
   budget
     .command('pause')
     .description('let calls in flight finish, and make every other call wait')
-    .action((_, command: Command) => show(command, (api) => api(pauseSpending, { body: { paused: true } })));
+    .action((_, command: Command) => showAfter(command, (api) => api(pauseSpending, { body: { paused: true } })));
 
   budget
     .command('resume')
     .description('let spending go on')
-    .action((_, command: Command) => show(command, (api) => api(pauseSpending, { body: { paused: false } })));
+    .action((_, command: Command) => showAfter(command, (api) => api(pauseSpending, { body: { paused: false } })));
 }
 
-async function setFor(api: Client, pathOrUrl: string, monthlyUsd: number | null): Promise<Budgets> {
-  const { id } = await repositoryFor(api, pathOrUrl);
+async function setFor(api: Client, pathOrUrl: string, monthlyUsd: number | null): Promise<unknown> {
+  const { id } = await repositoryAt(api, addressOf(pathOrUrl));
   return api(setRepositoryBudget, { params: { id }, body: { monthlyUsd } });
 }
 
-async function show(command: Command, request: (api: Client) => Promise<Budgets>): Promise<void> {
-  const result = await withApi({ needsWorker: false }, request);
+async function showAfter(command: Command, change: (api: Client) => Promise<unknown>): Promise<void> {
+  const result = await withApi(NO_WORKER, async (api) => {
+    await change(api);
+    const [{ month, paused }, budgets] = await Promise.all([
+      api(getBudgets, { query: { limit: 1 } }),
+      allItems((cursor) => api(getBudgets, { query: { cursor } })),
+    ]);
+    return { month, totalUsd: budgets[0]?.spentUsd ?? 0, paused, budgets };
+  });
   const rows = result.budgets.map(({ name, limitUsd, spentUsd, heldUsd, nearlySpent }) => [
     limitUsd === null ? 'none' : usd(limitUsd),
     usd(spentUsd),

@@ -5,7 +5,7 @@ import { healthOfLog } from '@capstan/core/health/plain-log';
 import { REPLAYABLE_CAPS } from '@capstan/core/health/what-if';
 import type { Command } from 'commander';
 import { healthText, logHealthText, whatIfText } from '../client/health-text.ts';
-import { withApi } from '../client/session.ts';
+import { NO_WORKER, withApi } from '../client/session.ts';
 import { print, progress } from '../output.ts';
 
 interface Options {
@@ -28,7 +28,7 @@ export function register(program: Command): void {
       if (file) return readLog(file, command);
       const query = { tickets: tickets ? Number(tickets) : undefined, demo };
       const replay = whatIf && capAndLimit(whatIf);
-      await withApi({ needsWorker: false }, async (api) => {
+      await withApi(NO_WORKER, async (api) => {
         if (replay) {
           const result = await api(replayCap, { query: { ...query, ...replay } });
           return print(command, result, () => whatIfText(result));

@@ -1,15 +1,14 @@
-import { everyItem } from '@capstan/api/client';
-import { getInboxItem, listInbox, resolveInboxItem, type InboxRow } from '@capstan/api/contract/inbox';
+import { allItems } from '@capstan/api/client';
+import { getInboxItem, listInbox, resolveInboxItem, type InboxItem, type InboxRow } from '@capstan/api/contract/inbox';
 import { ACTIONS, DESIGN_LIMIT_BYTES, type Action } from '@capstan/core';
 import { Argument, type Command } from 'commander';
 import { readText } from '../client/files.ts';
 import * as parse from '../client/options.ts';
-import { withApi } from '../client/session.ts';
+import { NO_WORKER, withApi } from '../client/session.ts';
 import { oneLine, paragraphs, table, usd } from '../client/text.ts';
 import { escalationText } from '../client/ticket-text.ts';
 import { print } from '../output.ts';
 
-const NO_WORKER = { needsWorker: false };
 const RULINGS = ['waive', 'uphold', 'defer'] as const;
 
 type ResolveOptions = { note?: string; budget?: number; reading?: number[]; designFile?: string } & Partial<
@@ -25,11 +24,9 @@ export function register(program: Command): void {
     .option('--resolved', 'list the resolved ones instead, newest first')
     .action(async ({ resolved }: { resolved?: boolean }, command: Command) => {
       const query = { state: resolved ? ('resolved' as const) : ('open' as const), limit: 200 };
-      const items: InboxRow[] = [];
-      await withApi(NO_WORKER, async (api) => {
-        for await (const item of everyItem((cursor) => api(listInbox, { query: { ...query, cursor } })))
-          items.push(item);
-      });
+      const items = await withApi(NO_WORKER, (api) =>
+        allItems((cursor) => api(listInbox, { query: { ...query, cursor } })),
+      );
       print(command, items, () => (items.length > 0 ? inboxTable(items) : `Nothing is ${query.state}.`));
     });
 
@@ -79,7 +76,7 @@ const inboxTable = (items: InboxRow[]) =>
     ...items.map((item) => [item.id, ticketsOf(item), item.reason, usd(item.spentUsd), item.summary]),
   ]);
 
-function itemText(item: InboxRow): string {
+function itemText(item: InboxItem): string {
   const { id, resolution, resolvedBy, spentUsd } = item;
   if (resolution) return oneLine(`Inbox item ${id}, for ${ticketsOf(item)}: ${resolvedBy} chose ${resolution.action}.`);
   return paragraphs(escalationText(item), `It holds up ${ticketsOf(item)}, with ${usd(spentUsd)} spent so far.`);

@@ -1,12 +1,11 @@
+import { allItems } from '@capstan/api/client';
 import { listPrices, overridePrice, removePriceOverride, type ModelPrice } from '@capstan/api/contract/prices';
 import { TOKEN_KINDS, type GivenRates, type Rates } from '@capstan/core/money/price';
 import { InvalidArgumentError, type Command } from 'commander';
 import * as parse from '../client/options.ts';
-import { withApi } from '../client/session.ts';
+import { NO_WORKER, withApi } from '../client/session.ts';
 import { table } from '../client/text.ts';
 import { print } from '../output.ts';
-
-const NO_WORKER = { needsWorker: false };
 
 function rate(text: string): number {
   if (/^\$?(\d+\.?\d*|\.\d+)$/.test(text.trim())) return Number(text.replace('$', ''));
@@ -21,7 +20,9 @@ export function register(program: Command): void {
     .description('list prices, in dollars for a million tokens')
     .option('--model <model>', 'only this model, which need not have been used')
     .action(async ({ model }: { model?: string }, command: Command) => {
-      const { items } = await withApi(NO_WORKER, (api) => api(listPrices, { query: { model } }));
+      const items = await withApi(NO_WORKER, (api) =>
+        allItems((cursor) => api(listPrices, { query: { model, cursor } })),
+      );
       if (items.length === 0) throw new Error(`${model} has no price. Give it one with \`capstan price set\`.`);
       print(command, items, () => priceTable(items));
     });

@@ -1,9 +1,10 @@
-import { everyItem, type Client } from '@capstan/api/client';
+import { allItems, type Client } from '@capstan/api/client';
 import * as endpoints from '@capstan/api/contract/repositories';
 import type { Command } from 'commander';
 import { follow } from '../client/follow.ts';
-import { addressOf } from '../client/repository.ts';
-import { withApi } from '../client/session.ts';
+import * as parse from '../client/options.ts';
+import { addressOf, repositoryAt } from '../client/repository.ts';
+import { NO_WORKER, withApi } from '../client/session.ts';
 import { indented, oneLine, paragraphs, plain, table } from '../client/text.ts';
 import { print, progress } from '../output.ts';
 import { register as registerForge } from './repo-forge.ts';
@@ -27,7 +28,7 @@ export function register(program: Command): void {
       .action((given: string, _, command: Command) => {
         const address = addressOf(given);
         return withApi({ needsWorker: true }, async (api) => {
-          const { id } = await api(endpoints.addRepository, { body: { address, check: false } });
+          const { id } = await repositoryAt(api, address);
           await api(request, { params: { id } });
           await reportCheck(api, command, id);
         });
@@ -38,12 +39,9 @@ export function register(program: Command): void {
     .command('list')
     .description('list repositories')
     .action(async (_, command: Command) => {
-      const rows: endpoints.RepositoryRow[] = [];
-      await withApi({ needsWorker: false }, async (api) => {
-        for await (const row of everyItem((cursor) => api(endpoints.listRepositories, { query: { cursor } }))) {
-          rows.push(row);
-        }
-      });
+      const rows = await withApi(NO_WORKER, (api) =>
+        allItems((cursor) => api(endpoints.listRepositories, { query: { cursor } })),
+      );
       const cells = rows.map(({ id, name, ok, address }) => [
         id,
         name,
@@ -51,6 +49,15 @@ export function register(program: Command): void {
         address,
       ]);
       print(command, rows, () => table([['ID', 'NAME', 'CHECK', 'ADDRESS'], ...cells]));
+    });
+
+  repo
+    .command('remove')
+    .description('remove a repository that has no tickets')
+    .argument('<id>', 'as `repo list` shows it', parse.id)
+    .action(async (id: string, _, command: Command) => {
+      const result = await withApi(NO_WORKER, (api) => api(endpoints.removeRepository, { params: { id } }));
+      print(command, result, () => `Removed repository ${id}.`);
     });
 
   registerForge(repo);

@@ -2,7 +2,7 @@ import { pipeline } from 'node:stream/promises';
 import { exportSpend, getSpend, type Spend } from '@capstan/api/contract/spend';
 import { BREAKDOWNS, type Breakdown } from '@capstan/core/money/slices';
 import { Option, type Command } from 'commander';
-import { withApi } from '../client/session.ts';
+import { NO_WORKER, withApi } from '../client/session.ts';
 import { paragraphs, table, usd } from '../client/text.ts';
 import { print } from '../output.ts';
 
@@ -25,7 +25,7 @@ export function register(program: Command): void {
     .action(async (_, command: Command) => {
       const { month, demo, by, csv, json } = command.optsWithGlobals<Options>();
       if (csv && json) throw new Error('--csv and --json each fill standard output. Give one of them.');
-      await withApi({ needsWorker: false }, async (api) => {
+      await withApi(NO_WORKER, async (api) => {
         if (csv) {
           const { body } = await api(exportSpend, { query: { month, demo, rows: csv } });
           return pipeline(body ?? [], process.stdout, { end: false });

@@ -1,8 +1,8 @@
 import { IMPORT_BYTES, importTickets, type Import } from '@capstan/api/contract/imports';
 import type { Command } from 'commander';
 import { readBytes } from '../client/files.ts';
-import { addressOf, repositoryFor } from '../client/repository.ts';
-import { withApi } from '../client/session.ts';
+import { addressOf, repositoryAt } from '../client/repository.ts';
+import { NO_WORKER, withApi } from '../client/session.ts';
 import { paragraphs, table } from '../client/text.ts';
 import { print } from '../output.ts';
 
@@ -16,8 +16,8 @@ export function register(ticket: Command): void {
     .action(async (file: string, { repo, dryRun = false }: { repo: string; dryRun?: boolean }, command: Command) => {
       const address = addressOf(repo);
       const base64 = (await readBytes(file, IMPORT_BYTES)).toString('base64');
-      const result = await withApi({ needsWorker: false }, async (api) => {
-        const { id } = await repositoryFor(api, address);
+      const result = await withApi(NO_WORKER, async (api) => {
+        const { id } = await repositoryAt(api, address);
         return api(importTickets, { body: { repositoryId: id, base64, dryRun } });
       });
       print(command, result, () => importText(result, dryRun));

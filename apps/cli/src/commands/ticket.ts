@@ -7,14 +7,13 @@ import { Option, type Command } from 'commander';
 import { exportTicket } from '../client/export.ts';
 import { describingATicket, prepareTicket, type TicketOptions } from '../client/new-ticket.ts';
 import * as parse from '../client/options.ts';
-import { withApi } from '../client/session.ts';
+import { NO_WORKER, withApi } from '../client/session.ts';
 import { ticketTable, ticketText } from '../client/ticket-text.ts';
 import { waitForTicket } from '../client/wait.ts';
 import { print, progress } from '../output.ts';
 import { register as registerFollowUps } from './ticket-follow.ts';
 import { register as registerImport } from './ticket-import.ts';
 
-const NO_WORKER = { needsWorker: false };
 const ROWS_FOR_PEOPLE = 50;
 
 const ACTIONS: Record<TicketAction, string> = {

@@ -1,4 +1,4 @@
-import { everyItem } from '@capstan/api/client';
+import { allItems } from '@capstan/api/client';
 import { listPeople } from '@capstan/api/contract/people';
 import { listRepositories } from '@capstan/api/contract/repositories';
 import { useQuery } from '@tanstack/react-query';
@@ -26,11 +26,7 @@ type ReadPage<Item> = (query: { cursor?: string; limit: number }) => Promise<{ i
 export function useEvery<Item>(topic: Topic, name: string, readPage: ReadPage<Item>) {
   return useQuery({
     queryKey: [...topic, name],
-    queryFn: async () => {
-      const items: Item[] = [];
-      for await (const item of everyItem((cursor) => readPage({ cursor, limit: 500 }))) items.push(item);
-      return items;
-    },
+    queryFn: () => allItems((cursor) => readPage({ cursor, limit: 500 })),
   });
 }
 

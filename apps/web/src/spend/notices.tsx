@@ -1,13 +1,14 @@
 import { getBudgets } from '@capstan/api/contract/budgets';
 import type { Spend } from '@capstan/api/contract/spend';
-import { useRead } from '@/api/client';
+import { api } from '@/api/client';
+import { useEvery } from '@/api/pages';
 import { usd } from '@/format/money';
 import { ButtonLink } from '@/ui/button';
 import { Notice } from '@/ui/notice';
 import { spendHref } from './period';
 
 export function Notices({ spend: { month, demo, demoUsd, budgetUsd } }: { spend: Spend }) {
-  const budgets = useRead(['spend'], getBudgets, {}).data?.budgets ?? [];
+  const budgets = useEvery(['spend'], 'budgets', (query) => api(getBudgets, { query })).data ?? [];
   const warnings = budgetUsd === null ? [] : budgets.filter(({ nearlySpent }) => nearlySpent);
   const otherBook = spendHref({ month, demo: !demo });
   return (

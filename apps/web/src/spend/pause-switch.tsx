@@ -7,8 +7,7 @@ import { toast } from '@/ui/toast';
 
 export function PauseSwitch({ paused }: { paused: boolean }) {
   const pause = useWrite(pauseSpending, {
-    onSuccess: (now) =>
-      toast.done(now.paused ? 'Spending is paused. Calls in flight will finish.' : 'Spending has resumed.'),
+    onSuccess: () => toast.done(paused ? 'Spending has resumed.' : 'Spending is paused. Calls in flight will finish.'),
   });
   if (!useCan()(pauseSpending)) return null;
   return (

@@ -3,10 +3,12 @@ import { TOKEN_KINDS } from '@capstan/core/money/price';
 import { Pencil, Undo2 } from 'lucide-react';
 import { useState } from 'react';
 import { useRead, useWrite } from '@/api/client';
+import { useCursor } from '@/api/pages';
 import { useCan } from '@/api/session';
 import { compact } from '@/format/quantity';
 import { Button, IconButton } from '@/ui/button';
 import { Section } from '@/ui/page';
+import { Pager } from '@/ui/pager';
 import { Loaded } from '@/ui/states';
 import { Table, type Column } from '@/ui/table';
 import { PriceDialog } from './price-dialog';
@@ -45,7 +47,8 @@ const COLUMNS: Column<Row>[] = [
 ];
 
 export function Prices() {
-  const prices = useRead(['settings'], listPrices, {});
+  const { cursor, pager } = useCursor('prices');
+  const prices = useRead(['settings'], listPrices, { query: { cursor } }, { keep: true });
   const remove = useWrite(removePriceOverride);
   const mayChange = useCan()(overridePrice);
   const [editing, setEditing] = useState<{ price: ModelPrice | null } | null>(null);
@@ -77,16 +80,19 @@ export function Prices() {
       actions={mayChange && <Button onClick={() => setEditing({ price: null })}>Price a model</Button>}
     >
       <Loaded query={prices}>
-        {({ items }) => (
-          <Table
-            label="Price table"
-            columns={mayChange ? [...COLUMNS, buttons] : COLUMNS}
-            rows={items.flatMap((price): Row[] => [
-              { price, rates: price.rates },
-              ...price.tiers.map((tier) => ({ price, ...tier })),
-            ])}
-            rowKey={({ price, aboveTokens = 0 }) => `${price.model} ${aboveTokens}`}
-          />
+        {({ items, next }) => (
+          <div>
+            <Table
+              label="Price table"
+              columns={mayChange ? [...COLUMNS, buttons] : COLUMNS}
+              rows={items.flatMap((price): Row[] => [
+                { price, rates: price.rates },
+                ...price.tiers.map((tier) => ({ price, ...tier })),
+              ])}
+              rowKey={({ price, aboveTokens = 0 }) => `${price.model} ${aboveTokens}`}
+            />
+            <Pager {...pager(next)} />
+          </div>
         )}
       </Loaded>
       {editing && <PriceDialog price={editing.price} onClose={() => setEditing(null)} />}

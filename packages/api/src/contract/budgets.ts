@@ -1,7 +1,7 @@
 import { usdSchema } from '@capstan/core';
 import { z } from 'zod';
 import { endpoint, EVERYONE } from './endpoint.ts';
-import { byId } from './fields.ts';
+import { byId, done, page, pageQuery } from './fields.ts';
 
 const budgetSchema = z.object({
   repositoryId: z.string().nullable().describe("Null for the installation's budget"),
@@ -13,20 +13,13 @@ const budgetSchema = z.object({
 });
 export type Budget = z.infer<typeof budgetSchema>;
 
-const budgetsSchema = z.object({
-  month: z.string(),
-  totalUsd: z.number().describe('Spent so far in the month'),
-  paused: z.boolean(),
-  budgets: z.array(budgetSchema).describe("The installation's, then each repository's"),
-});
-export type Budgets = z.infer<typeof budgetsSchema>;
-
 export const getBudgets = endpoint({
   method: 'get',
   path: '/budgets',
-  summary: 'Show the monthly budgets',
+  summary: "List the monthly budgets: the installation's, then each repository's",
   roles: EVERYONE,
-  response: budgetsSchema,
+  query: pageQuery,
+  response: page(budgetSchema).extend({ month: z.string(), paused: z.boolean() }),
 });
 
 export const setBudget = endpoint({
@@ -35,7 +28,7 @@ export const setBudget = endpoint({
   summary: "Set the installation's monthly budget",
   roles: ['manager'],
   body: z.strictObject({ monthlyUsd: usdSchema }),
-  response: budgetsSchema,
+  response: done,
 });
 
 export const setRepositoryBudget = endpoint({
@@ -45,7 +38,7 @@ export const setRepositoryBudget = endpoint({
   roles: ['manager'],
   params: byId,
   body: z.strictObject({ monthlyUsd: usdSchema.nullable().describe('Null removes it') }),
-  response: budgetsSchema,
+  response: done,
 });
 
 export const pauseSpending = endpoint({
@@ -54,5 +47,5 @@ export const pauseSpending = endpoint({
   summary: 'Pause or resume all spending',
   roles: ['manager'],
   body: z.strictObject({ paused: z.boolean() }),
-  response: budgetsSchema,
+  response: done,
 });

@@ -1,7 +1,7 @@
 import { priceSchema, ratesSchema } from '@capstan/core/money/price';
 import { z } from 'zod';
 import { endpoint, EVERYONE } from './endpoint.ts';
-import { done } from './fields.ts';
+import { done, page, pageQuery } from './fields.ts';
 
 const model = z.string().regex(/^[\w.:@/-]{1,200}$/, 'Expected a model name such as claude-sonnet-5-6');
 
@@ -17,8 +17,8 @@ export const listPrices = endpoint({
   path: '/prices',
   summary: "List today's prices",
   roles: EVERYONE,
-  query: z.object({ model: model.optional().describe('Only this model, which need not have been used') }),
-  response: z.object({ items: z.array(modelPriceSchema) }),
+  query: pageQuery.extend({ model: model.optional().describe('Only this model, which need not have been used') }),
+  response: page(modelPriceSchema),
 });
 
 export const overridePrice = endpoint({

@@ -1,28 +1,23 @@
-import type { Store } from '@capstan/store';
 import * as ledger from '@capstan/store/ledger/budgets';
 import { readCalendar } from '@capstan/store/ledger/calendar';
-import { getBudgets, pauseSpending, setBudget, setRepositoryBudget, type Budgets } from '../contract/budgets.ts';
+import { getBudgets, pauseSpending, setBudget, setRepositoryBudget } from '../contract/budgets.ts';
 import { ApiError } from '../errors.ts';
+import { DONE } from '../outcome.ts';
+import { pageOfList } from '../page.ts';
 import { route } from '../route.ts';
 
-async function readBudgets(store: Store): Promise<Budgets> {
-  const { month } = await readCalendar(store);
-  const [budgets, paused] = await Promise.all([ledger.monthlyBudgets(store, month), ledger.isSpendingPaused(store)]);
-  return {
-    month,
-    totalUsd: budgets[0]?.spentUsd ?? 0,
-    paused,
-    budgets: budgets.map((budget) => ({ ...budget, repositoryId: budget.repositoryId?.toString() ?? null })),
-  };
-}
-
 export const budgetRoutes = [
-  route(getBudgets, ({ store }) => readBudgets(store)),
+  route(getBudgets, async ({ store, query }) => {
+    const { month } = await readCalendar(store);
+    const [rows, paused] = await Promise.all([ledger.monthlyBudgets(store, month), ledger.isSpendingPaused(store)]);
+    const budgets = rows.map((row) => ({ ...row, repositoryId: row.repositoryId?.toString() ?? null }));
+    return { month, paused, ...pageOfList(budgets, query) };
+  }),
 
   route(setBudget, async ({ store, body: { monthlyUsd }, person, audit }) => {
     await ledger.setInstallationBudget(store, monthlyUsd, person.name);
     audit(`$${monthlyUsd}`);
-    return readBudgets(store);
+    return DONE;
   }),
 
   route(setRepositoryBudget, async ({ store, params: { id }, body: { monthlyUsd }, person, audit }) => {
@@ -30,12 +25,12 @@ export const budgetRoutes = [
       throw new ApiError(404, `There is no repository ${id} that spends real money.`);
     }
     audit(monthlyUsd === null ? 'removed' : `$${monthlyUsd}`);
-    return readBudgets(store);
+    return DONE;
   }),
 
   route(pauseSpending, async ({ store, body: { paused }, audit }) => {
     await ledger.setSpendingPaused(store, paused);
     audit(paused ? 'paused' : 'resumed');
-    return readBudgets(store);
+    return DONE;
   }),
 ];

@@ -3,12 +3,13 @@ import * as ledger from '@capstan/store/ledger/prices';
 import { listPrices, overridePrice, removePriceOverride } from '../contract/prices.ts';
 import { ApiError } from '../errors.ts';
 import { DONE } from '../outcome.ts';
+import { pageOfList } from '../page.ts';
 import { route } from '../route.ts';
 
 export const priceRoutes = [
-  route(listPrices, async ({ store, query: { model } }) => ({
-    items: await ledger.pricesOf(store, model ? [model] : await ledger.knownModels(store)),
-  })),
+  route(listPrices, async ({ store, query: { model, ...page } }) =>
+    pageOfList(await ledger.pricesOf(store, model ? [model] : await ledger.knownModels(store)), page),
+  ),
 
   route(overridePrice, async ({ store, body: { model, rates, tiers }, audit }) => {
     const price = await ledger.overridePrice(store, model, {

@@ -74,13 +74,14 @@ test('a manager sets budgets and pauses spending, and only an admin sets prices'
   await as('manager')(setBudget, { body: { monthlyUsd: 100 } });
   await as('manager')(setRepositoryBudget, { params: { id: '1' }, body: { monthlyUsd: 5 } });
   await as('manager')(pauseSpending, { body: { paused: true } });
-  expect(await as('lead')(getBudgets)).toMatchObject({
-    totalUsd: 4,
+  expect(await as('lead')(getBudgets, { query: { limit: 1 } })).toMatchObject({
     paused: true,
-    budgets: [
-      { repositoryId: null, limitUsd: 100, nearlySpent: false },
-      { repositoryId: '1', name: 'shop', limitUsd: 5, nearlySpent: true },
-    ],
+    items: [{ repositoryId: null, limitUsd: 100, spentUsd: 4, nearlySpent: false }],
+    next: '1',
+  });
+  expect(await as('lead')(getBudgets, { query: { cursor: '1' } })).toMatchObject({
+    items: [{ repositoryId: '1', name: 'shop', limitUsd: 5, nearlySpent: true }],
+    next: null,
   });
 
   await expect(as('lead')(setBudget, { body: { monthlyUsd: 900 } })).rejects.toMatchObject({ status: 403 });

@@ -24,6 +24,7 @@ export async function openTerminal() {
     folder: operator.folder,
     start: (...args: string[]) => operator.start(args, variables),
     run: (...args: string[]) => operator.run(args, variables),
+    runAs: (role: string, ...args: string[]) => operator.run(args, { ...variables, CAPSTAN_TOKEN: world.tokens[role] }),
     json: (...args: string[]) => operator.json(args, variables),
   };
 }

@@ -2,15 +2,18 @@
 
 import { getBudgets } from '@capstan/api/contract/budgets';
 import { useRead } from '@/api/client';
+import { useCursor } from '@/api/pages';
 import { BudgetForm } from '@/spend/budget-form';
 import { PauseSwitch } from '@/spend/pause-switch';
 import { Prices } from '@/spend/prices';
 import { Link } from '@/ui/link';
 import { Card, Page, Section } from '@/ui/page';
+import { Pager } from '@/ui/pager';
 import { Loaded } from '@/ui/states';
 
 export default function BudgetsPage() {
-  const budgets = useRead(['spend'], getBudgets, {});
+  const { cursor, pager } = useCursor();
+  const budgets = useRead(['spend'], getBudgets, { query: { cursor } }, { keep: true });
   return (
     <Page
       title="Budgets and prices"
@@ -30,12 +33,15 @@ export default function BudgetsPage() {
         }
       >
         <Loaded query={budgets}>
-          {(data) => (
-            <Card className="divide-y">
-              {data.budgets.map((budget) => (
-                <BudgetForm key={budget.repositoryId} budget={budget} />
-              ))}
-            </Card>
+          {({ items, next }) => (
+            <div>
+              <Card className="divide-y">
+                {items.map((budget) => (
+                  <BudgetForm key={budget.repositoryId} budget={budget} />
+                ))}
+              </Card>
+              <Pager {...pager(next)} />
+            </div>
           )}
         </Loaded>
       </Section>
