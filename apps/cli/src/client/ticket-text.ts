@@ -1,4 +1,4 @@
-import type { InboxRow } from '@capstan/api/contract/inbox';
+import type { InboxItem } from '@capstan/api/contract/inbox';
 import type { Ticket, TicketRow } from '@capstan/api/contract/tickets';
 import type { Round } from '@capstan/api/contract/timeline';
 import { indented, oneLine, paragraphs, plain, table, usd } from './text.ts';
@@ -39,13 +39,20 @@ function roundRow({ subject, number, verdict, costUsd, blockers }: Round): strin
   return [subject === 'plan' ? subject : `${subject} ${number}`, verdict ?? '', usd(costUsd), counts.join(', ')];
 }
 
+type Offer = { action: string; effect: string; likelyCostUsd?: number | null };
+
 const FLAGS: Partial<Record<string, string>> = {
   raise_budget: ' --budget USD',
   answer: ' --reading N',
   reject: ' --note TEXT',
 };
 
-export function escalationText(item: NonNullable<Ticket['escalation']> | InboxRow): string {
+function offerRow(id: string, { action, effect, likelyCostUsd }: Offer): string[] {
+  const cost = likelyCostUsd ? ` About ${usd(likelyCostUsd)}.` : '';
+  return [`capstan inbox resolve ${id} ${action}${FLAGS[action] ?? ''}`, effect + cost];
+}
+
+export function escalationText(item: NonNullable<Ticket['escalation']> | InboxItem): string {
   const { id, summary, detail, findings, questions, concerns, failures, actions } = item;
   const more = detail?.replace(summary, '').trim();
   return paragraphs(
@@ -57,6 +64,6 @@ export function escalationText(item: NonNullable<Ticket['escalation']> | InboxRo
     ),
     ...concerns.map((concern) => indented(`${concern.summary}: ${concern.items.join(', ')}`)),
     ...failures.map(({ name, detail: seen }) => indented(`${name}\n${indented(seen)}`)),
-    table(actions.map(({ action, effect }) => [`capstan inbox resolve ${id} ${action}${FLAGS[action] ?? ''}`, effect])),
+    table(actions.map((offer) => offerRow(id, offer))),
   );
 }

@@ -16,7 +16,7 @@ export function LikelyCost({ repositoryId, reason, action }: Props) {
   const { data } = useRead(['repository'], getLikelyCost, { params: { id: repositoryId }, query: { reason, action } });
   if (!data) return null;
   const { range, samples } = data;
-  const name = reason ? 'Likely further cost' : 'Likely cost';
+  const name = reason ? 'Likely cost to finish' : 'Likely cost';
   if (!range) return <span className="text-muted">{name}: too little history in this repository.</span>;
   return (
     <span className="text-muted">

@@ -2,10 +2,10 @@ import { resolveEscalation, type Store } from '@capstan/store';
 import { findPerson } from '@capstan/store/people/people';
 import { assignInboxItem, listInbox, readInboxItem } from '@capstan/store/queries/inbox';
 import { listRounds } from '@capstan/store/queries/rounds';
+import { actionCostUsd } from '../action-cost.ts';
 import { mayCall } from '../contract/endpoint.ts';
 import * as endpoints from '../contract/inbox.ts';
 import { ApiError, found } from '../errors.ts';
-import { likelyCostUsd } from '../likely-cost.ts';
 import { forEachId, requireAccepted } from '../outcome.ts';
 import { route } from '../route.ts';
 
@@ -47,7 +47,7 @@ async function inboxItem(store: Store, id: number): Promise<endpoints.InboxItem>
   const phase = parked?.state.phase ?? 'prepare';
   return {
     ...item,
-    actions: item.actions.map((offer) => ({ ...offer, likelyCostUsd: likelyCostUsd(offer.action, phase, rounds) })),
+    actions: item.actions.map((offer) => ({ ...offer, likelyCostUsd: actionCostUsd(offer.action, phase, rounds) })),
     design: parked?.state.design?.document ?? null,
   };
 }

@@ -1,8 +1,11 @@
 import { EXTENSION, isDesigning, type Action, type Phase } from '@capstan/core';
 import type { Round } from './contract/timeline.ts';
 
-/** What an action will probably add, going by what this ticket's rounds have cost. Null when they do not tell. */
-export function likelyCostUsd(action: Action, phase: Phase, rounds: Pick<Round, 'subject' | 'costUsd'>[]) {
+/**
+ * What an action will probably add, going by what this ticket's rounds have cost. Null when they do not tell.
+ * Unlike the range from a repository's history, it serves from the first ticket on.
+ */
+export function actionCostUsd(action: Action, phase: Phase, rounds: Pick<Round, 'subject' | 'costUsd'>[]) {
   const designing = isDesigning(phase);
   const paid = rounds.filter(({ costUsd }) => costUsd > 0);
   const mean = (some: typeof paid) =>
@@ -16,7 +19,7 @@ export function likelyCostUsd(action: Action, phase: Phase, rounds: Pick<Round, 
     case 'continue':
       return nextRound && nextRound * (designing ? EXTENSION.designRounds : EXTENSION.authorTurns);
     case 'approve':
-      return designing ? roundOf('code') : 0;
+      return phase === 'design_approval' ? roundOf('code') : 0;
     case 'accept':
       return phase === 'publish' ? 0 : roundOf('code');
     default:
