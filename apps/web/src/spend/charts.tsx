@@ -19,16 +19,22 @@ export function MonthCharts({ spend }: { spend: Spend }) {
         </div>
       </Section>
       <Section title="By day" description={<Legend spend={spend} />}>
-        <div className="h-56">
-          <DollarBars
-            title="Dollars by day"
-            bars={spend.days.map(({ day, ...dollars }) => ({ span: day, ...dollars }))}
-            tickName={dayName}
-            spanName={dayName}
-            hrefOf={(day) => sliceHref(spend, 'day', day)}
-          />
-        </div>
+        <DaysChart days={spend.days} demo={spend.demo} />
       </Section>
+    </div>
+  );
+}
+
+export function DaysChart({ days, demo }: Pick<Spend, 'days' | 'demo'>) {
+  return (
+    <div className="h-56">
+      <DollarBars
+        title="Dollars by day"
+        bars={days.map(({ day, ...dollars }) => ({ span: day, ...dollars }))}
+        tickName={dayName}
+        spanName={dayName}
+        hrefOf={(day) => sliceHref({ month: day.slice(0, 7), demo }, 'day', day)}
+      />
     </div>
   );
 }

@@ -3,7 +3,7 @@ import { exportSpend, type Spend } from '@capstan/api/contract/spend';
 import { addMonths } from '@capstan/core/money/month';
 import { ChevronLeft, ChevronRight, Download } from 'lucide-react';
 import { ScriptedBadge } from '@/ui/badge';
-import { buttonClass, IconButton } from '@/ui/button';
+import { buttonClass, ButtonLink, IconButton } from '@/ui/button';
 import { Select } from '@/ui/field';
 import { monthName } from './period';
 
@@ -28,6 +28,9 @@ export function MonthBar({ spend, onMonth }: { spend: Spend; onMonth: (month: st
       <IconButton label="Next month" disabled={month >= thisMonth} onClick={() => onMonth(addMonths(month, 1))}>
         <ChevronRight />
       </IconButton>
+      <ButtonLink variant="ghost" href={`/spend/days${demo ? '?demo=true' : ''}`}>
+        Last week
+      </ButtonLink>
       {demo && <ScriptedBadge />}
       <span className="flex gap-2 sm:ml-auto">
         {(['tickets', 'calls'] as const).map((rows) => (

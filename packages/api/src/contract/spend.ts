@@ -94,6 +94,32 @@ export const listSpendTickets = endpoint({
   response: page(ticketShareSchema).extend({ count: z.number(), totalUsd: z.number() }),
 });
 
+export const MOST_DAYS = 31;
+const day = z.iso.date('Expected a day such as 2027-01-04').startsWith('2', 'Expected a day after 1999');
+
+const daysSpendSchema = dollars.extend({
+  from: z.iso.date(),
+  to: z.iso.date(),
+  timeZone: z.string(),
+  days: spendSchema.shape.days,
+  count: z.number().describe('Tickets that spent in these days'),
+  ...page(ticketShareSchema).shape,
+});
+export type DaysSpend = z.infer<typeof daysSpendSchema>;
+
+export const getDaysSpend = endpoint({
+  method: 'get',
+  path: '/spend/days',
+  summary: "Show a few days' spend, and list its tickets, dearest first",
+  roles: EVERYONE,
+  query: pageQuery.extend({
+    from: day.optional().describe("In the installation's time zone. Last week's Monday if both ends are left out"),
+    to: day.optional().describe(`The last day, up to ${MOST_DAYS} in all. With one end left out, the span is a week`),
+    demo: periodQuery.shape.demo,
+  }),
+  response: daysSpendSchema,
+});
+
 export const exportSpend = endpoint({
   method: 'get',
   path: '/spend/export',

@@ -3,7 +3,7 @@ import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { getBudgets, pauseSpending, setBudget, setRepositoryBudget } from '../contract/budgets.ts';
 import { listPrices, overridePrice, removePriceOverride } from '../contract/prices.ts';
-import { exportSpend, getSpend, listTicketCalls } from '../contract/spend.ts';
+import { exportSpend, getDaysSpend, getSpend, listTicketCalls } from '../contract/spend.ts';
 import { createTestApi } from '../testing/api.ts';
 
 const rowsOf = async (response: Response) =>
@@ -46,6 +46,33 @@ test("the export's month and times are the installation's, and it loses no call 
   expect(table[0]).toMatchObject({ time: '2025-05-31 23:59:00', cost_usd: '0.001' });
   expect(await as('manager')(getSpend, { query })).toMatchObject({ totalUsd: 2.5 });
   expect(await rowsOf(await as('manager')(exportSpend, { query: { ticketId: '1' } }))).toHaveLength(2501);
+});
+
+test('a week that lies in two months has one total, with each ticket once', async () => {
+  const { store, as } = await createTestApi();
+  const [first, second] = [
+    await openMeter(store, await addTicket(store)),
+    await openMeter(store, await addTicket(store)),
+  ];
+  await backdate(store, await spend(first, 1), '2025-06-29T23:59Z');
+  await backdate(store, await spend(first, 0.1), '2025-06-30T00:00Z');
+  await backdate(store, await spend(first, 0.2), '2025-07-06T23:59Z');
+  await backdate(store, await spend(second, 0.4), '2025-07-01T12:00Z');
+  await backdate(store, await spend(second, 1), '2025-07-07T00:00Z');
+
+  const read = (query) => as('manager')(getDaysSpend, { query });
+  expect(await read({ from: '2025-06-30' })).toMatchObject({
+    to: '2025-07-06',
+    totalUsd: 0.7,
+    items: [
+      { id: '2', usd: 0.4 },
+      { id: '1', usd: 0.3, costUsd: 1.3 },
+    ],
+  });
+  const lastWeek = await read({});
+  expect([new Date(lastWeek.from).getUTCDay(), lastWeek.days.length]).toEqual([1, 7]);
+  await expect(read({ from: '2025-06-30', to: '2025-06-29' })).rejects.toThrow('comes before');
+  await expect(read({ from: '2025-06-30', to: '2025-07-31' })).rejects.toThrow('at most 31 days');
 });
 
 test('each call shows the price that it was made at', async () => {

@@ -6,9 +6,18 @@ import { likelyCostAfter, likelyTicketCost } from '@capstan/store/spend/likely-c
 import type { Period } from '@capstan/store/spend/period';
 import { spendReport } from '@capstan/store/spend/report';
 import { ticketsBehind } from '@capstan/store/spend/tickets';
-import { exportSpend, getLikelyCost, getSpend, listSpendTickets, listTicketCalls } from '../contract/spend.ts';
+import {
+  exportSpend,
+  getDaysSpend,
+  getLikelyCost,
+  getSpend,
+  listSpendTickets,
+  listTicketCalls,
+} from '../contract/spend.ts';
 import { csvDownload } from '../csv.ts';
+import { spendOfDays } from '../days-spend.ts';
 import { found } from '../errors.ts';
+import { pageOfList } from '../page.ts';
 import { route } from '../route.ts';
 
 async function periodOf(store: Store, { month, demo }: { month?: string; demo: boolean }) {
@@ -30,6 +39,11 @@ export const spendRoutes = [
   route(listSpendTickets, async ({ store, query: { slice, key, cursor, limit, ...query } }) => {
     const { period } = await periodOf(store, query);
     return ticketsBehind(store, period, { slice, key }, { cursor, limit });
+  }),
+
+  route(getDaysSpend, async ({ store, query }) => {
+    const { tickets, ...spend } = await spendOfDays(store, query, query.demo);
+    return { ...spend, count: tickets.length, ...pageOfList(tickets, query) };
   }),
 
   route(exportSpend, async ({ store, query: { rows, ticketId, ...query } }) => {

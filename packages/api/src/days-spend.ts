@@ -1,0 +1,62 @@
+import type { Store } from '@capstan/store';
+import { readCalendar } from '@capstan/store/ledger/calendar';
+import { ticketsBehind } from '@capstan/store/spend/tickets';
+import { totalsOverTime } from '@capstan/store/spend/totals';
+import { MOST_DAYS, type Dollars, type TicketShare } from './contract/spend.ts';
+import { ApiError } from './errors.ts';
+
+const DAY_MS = 86_400_000;
+const EVERY_TICKET = { limit: 2 ** 31 - 1 };
+
+interface Span {
+  from?: string;
+  to?: string;
+}
+
+/** The spend of a span of days, such as a week. The ledger's sums are by month, and a span may lie in several. */
+export async function spendOfDays(store: Store, span: Span, demo: boolean) {
+  const { today, timeZone } = await readCalendar(store);
+  const { from, to } = endsOf(span, today);
+  const book = demo ? 'demo' : 'tickets';
+
+  const days = [];
+  const tickets = new Map<string, TicketShare>();
+  for (const month of new Set(daysFrom(from, to).map((day) => day.slice(0, 7)))) {
+    const period = { month, timeZone, book } as const;
+    for (const spent of (await totalsOverTime(store, period, month)).days) {
+      if (spent.day < from || spent.day > to) continue;
+      days.push(spent);
+      for (const share of (await ticketsBehind(store, period, { slice: 'day', key: spent.day }, EVERY_TICKET)).items) {
+        tickets.set(share.id, { ...share, usd: add(tickets.get(share.id)?.usd ?? 0, share.usd) });
+      }
+    }
+  }
+  const dearest = [...tickets.values()].sort((a, b) => b.usd - a.usd || Number(a.id) - Number(b.id));
+  return { from, to, timeZone, ...totalOf(days), days, tickets: dearest };
+}
+
+function endsOf(span: Span, today: string) {
+  const daysSinceMonday = (new Date(today).getUTCDay() + 6) % 7;
+  const from = span.from ?? (span.to ? addDays(span.to, -6) : addDays(today, -daysSinceMonday - 7));
+  const to = span.to ?? addDays(from, 6);
+  if (to < from) throw new ApiError(400, `The last day, ${to}, comes before the first, ${from}.`);
+  if (to >= addDays(from, MOST_DAYS)) throw new ApiError(400, `Give at most ${MOST_DAYS} days, or ask for a month.`);
+  return { from, to };
+}
+
+const addDays = (day: string, count: number) => new Date(Date.parse(day) + count * DAY_MS).toISOString().slice(0, 10);
+
+const daysFrom = (from: string, to: string): string[] => (from > to ? [] : [from, ...daysFrom(addDays(from, 1), to)]);
+
+/** Rounded to the ledger's precision, so that a sum shows no binary residue. */
+const add = (a: number, b: number) => Number((a + b).toFixed(12));
+
+function totalOf(days: Dollars[]): Dollars {
+  const sum = (kind: keyof Dollars) => days.map((day) => day[kind]).reduce(add, 0);
+  return {
+    totalUsd: sum('totalUsd'),
+    measuredUsd: sum('measuredUsd'),
+    estimatedUsd: sum('estimatedUsd'),
+    labUsd: sum('labUsd'),
+  };
+}
