@@ -36,7 +36,9 @@ async function expectWrongThenRight(repository, { source, check: [path, content]
   });
   expect(rig.prompts('coder').map(({ text }) => text.includes(caughtBy))).toEqual([false, true]);
   expect(rig.model.calls.findLast(({ role }) => role === 'coder').results[1]).toContain('all 2 well');
-  expect(new Set(gitIn(repository, 'diff', '--name-only', 'trunk', branch).split('\n'))).toEqual(new Set([source, path]));
+  expect(new Set(gitIn(repository, 'diff', '--name-only', 'trunk', branch).split('\n'))).toEqual(
+    new Set([source, path]),
+  );
   expect(gitIn(repository, 'show', `${branch}:${source}`)).toContain(RIGHT);
 }
 

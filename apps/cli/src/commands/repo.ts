@@ -79,11 +79,12 @@ function checkText(name: string, check: NonNullable<endpoints.Repository['check'
   const { ok, commit, commands, trials, failures } = check;
   return paragraphs(
     `${oneLine(name)} is ${ok ? 'ready' : 'not ready'}.`,
-    commit !== '' && table([
-      ['Set-up', commands.setup ?? 'none'],
-      ['Test', commands.test ?? 'none'],
-      ...commands.checks.map((command) => ['Check', command]),
-    ]),
+    commit !== '' &&
+      table([
+        ['Set-up', commands.setup ?? 'none'],
+        ['Test', commands.test ?? 'none'],
+        ...commands.checks.map((command) => ['Check', command]),
+      ]),
     trials.map(({ outcome, summary }) => `${outcome.padEnd(8)} ${plain(summary)}`).join('\n'),
     ...failures.slice(0, FAILURES_SHOWN).map((failure) => `${oneLine(failure.name)}\n${indented(failure.detail)}`),
   );

@@ -5,7 +5,7 @@ import { DEFAULT_SETTINGS } from '@capstan/core';
 import { SPLITS, type ExperimentKind, type Split } from '@capstan/lab/experiments/spec';
 import { Option, type Command } from 'commander';
 import { dollars, wholeNumber } from '../client/options.ts';
-import { repositoryFor } from '../client/repository.ts';
+import { addressOf, repositoryAt } from '../client/repository.ts';
 import { withApi } from '../client/session.ts';
 import { OFFICIAL, readLabFile } from './files.ts';
 import { waitForExperiment } from './wait.ts';
@@ -46,7 +46,7 @@ export function register(parent: Command): void {
     .argument('<repository>', 'its path or URL')
     .action((repository: string, { budget, ...options }: Options, command: Command) =>
       withApi({ needsWorker: true }, async (api) => {
-        const { id } = await repositoryFor(api, repository);
+        const { id } = await repositoryAt(api, addressOf(repository));
         await run(api, command, { kind: 'replay', repositoryId: id, budgetUsd: budget, ...options });
       }),
     );

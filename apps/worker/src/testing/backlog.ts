@@ -33,7 +33,9 @@ export const TILL = {
   'src/limits.json': json({ items: 10 }),
   'src/billing/AGENTS.md': `${BILLING_RULE}\n`,
   'src/billing/tax.js': 'exports.tax = (cents) => cents * 0.2;\n',
-  ...Object.fromEntries(REPORTS.map((path) => [path, `exports.line = (n) => '${path} ' + require('../money').fmt(n);\n`])),
+  ...Object.fromEntries(
+    REPORTS.map((path) => [path, `exports.line = (n) => '${path} ' + require('../money').fmt(n);\n`]),
+  ),
   'test/cart.test.js': testOf('adds prices', 'cart', 'total([1, 2])', 3),
   'test/shipping.test.js': testOf('small orders pay 5', 'shipping', 'shipping(10)', 5),
   'test/money.test.js': testOf('fmt shows cents', 'money', 'fmt(2)', "'$2.00'"),
@@ -66,7 +68,12 @@ export const BACKLOG = {
     paths: ['src/shipping.js'],
     work: [edit('src/shipping.js', 'exports', '// Large orders ship free.\nexports')],
   },
-  deletion: { title: 'Delete the legacy module', kind: 'refactor', paths: ['src/legacy.js'], work: [run('rm src/legacy.js')] },
+  deletion: {
+    title: 'Delete the legacy module',
+    kind: 'refactor',
+    paths: ['src/legacy.js'],
+    work: [run('rm src/legacy.js')],
+  },
   refactor: {
     title: 'Name the adding function',
     kind: 'refactor',

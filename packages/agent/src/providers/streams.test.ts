@@ -21,11 +21,12 @@ const PROVIDERS = {
 /** Takes a turn with no retries, against a server that answers each request with the next stream. */
 async function turnOn(model: keyof typeof PROVIDERS, ...streams: object[][]) {
   const bodies = [];
-  const server = createServer(async (request, response) => {
+  const server = createServer((request, response) => void answer(request, response));
+  async function answer(request, response) {
     const events = streams[bodies.push(await json(request)) - 1] ?? [];
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''));
-  });
+  }
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close());
   const provider = PROVIDERS[model](`http://127.0.0.1:${(server.address() as AddressInfo).port}`);

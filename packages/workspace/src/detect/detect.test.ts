@@ -100,7 +100,7 @@ test.each([
   [
     'two languages',
     { 'package.json': tested, 'go.mod': '' },
-    undefined,
+    expect.stringMatching(/^\(go vet/),
     'failed=0; npm test || failed=1; go test ./... || failed=1; exit $failed',
   ],
 ])('%s', async (_, files, setup, command) => {

@@ -9,7 +9,8 @@ export interface Complaint {
 /** Rust, Ruff and oxlint give the place on a line of its own, below the message. */
 const PLACE_BELOW = /\n[ \t]*(?:-->|,-\[|╭─\[)/g;
 const QUOTED_SOURCE = /^\s*>?\s*\d*\s*[|│·]|^\d+ |^[+-]/;
-const PROGRESS = /^\s*([>$✓✔]|(ok|checking|checked|linting|compiling|processing|skipped|skipping|passed|at)\b)|\bnote:/i;
+const PROGRESS =
+  /^\s*([>$✓✔]|(ok|checking|checked|linting|compiling|processing|skipped|skipping|passed|at)\b)|\bnote:/i;
 const TALLY = /\b\d+ (previous )?(errors?|problems?|warnings?|issues?)\b|^\s*\d+ +\S+:\d+$|^Errors +Files$/i;
 const ERROR = /\berror\b|^\s*\d+:/i;
 const WARNING = /(^|[\s[])warning\b|^\s*[!⚠] /i;

@@ -11,7 +11,7 @@ const TOOLS = fileURLToPath(new URL('../../../../node_modules/.bin', import.meta
 
 const TESTS = `describe('math', () => {
   it('adds', () => require('node:assert').deepStrictEqual({ sum: 1 + 1 }, { sum: 31 }));
-  it('is fine', () => {});
+  it('is fine', () => require('node:assert').doesNotMatch(process.argv.join(' '), /jest.cjs/));
   it.skip('waits', () => {});
 });`;
 
