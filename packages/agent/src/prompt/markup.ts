@@ -10,9 +10,7 @@ export function tagged(name: string, body: string, attributes: Attributes = {}):
   const namesTag = new RegExp(`<\\s{0,9}/\\s{0,9}${name}`, 'i').test(body);
   const tag = namesTag ? `${name}-${createHash('sha256').update(body).digest('hex').slice(0, 16)}` : name;
   const listed = Object.entries(attributes).map(([key, value]) =>
-    value === undefined
-      ? ''
-      : ` ${key}=${JSON.stringify(String(value)).replaceAll('<', '\\u003c').replaceAll('>', '\\u003e')}`,
+    value === undefined ? '' : ` ${key}=${JSON.stringify(String(value)).replaceAll('<', '\\u003c')}`,
   );
   return `<${tag}${listed.join('')}>\n${body}${body === '' || body.endsWith('\n') ? '' : '\n'}</${tag}>`;
 }

@@ -53,10 +53,9 @@ export const search = defineTool({
       const matches = lines
         .slice(0, MOST_MATCHES)
         .map((line) => shortened(context.redact(line.trimEnd().replace(/^\.\//, ''))));
-      const more = lines.length > MOST_MATCHES || result.isMaxBuffer || result.timedOut;
-      return shown(
-        [...matches, ...(more ? ['[There are more matches. Narrow the pattern or the path.]'] : [])].join('\n'),
-      );
+      const total = `${result.isMaxBuffer || result.timedOut ? 'more than ' : ''}${lines.length}`;
+      const advice = `[${matches.length} of ${total} matches. Narrow the pattern or the path.]`;
+      return shown([...matches, ...(total === String(matches.length) ? [] : [advice])].join('\n'));
     }),
 });
 

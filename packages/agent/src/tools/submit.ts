@@ -10,7 +10,8 @@ const everyField = Object.values(submissionSchemas).reduce<z.ZodRawShape>(
 
 export const SUBMIT: ToolDefinition = {
   name: 'submit',
-  description: 'End the turn with your result. Give only the fields that your instructions name.',
+  description:
+    'End the turn with your result. Give only the fields that your instructions name. You will not see the results of calls made in the same reply.',
   schema: wireSchema(z.object(everyField).partial()),
 };
 

@@ -34,7 +34,9 @@ export class Excerpt {
     if (!this.truncated) return asText(Buffer.concat([...this.#head, ...this.#tail]));
     const [head, tail] = [Buffer.concat(this.#head), Buffer.concat(this.#tail).subarray(-this.#tailBytes)];
     const cut = (this.#total - head.length - tail.length).toLocaleString('en-US');
-    return `${asText(head)}\n[… ${cut} bytes of output cut …]\n${asText(tail)}`;
+    // The cuts may go through a character.
+    const [before, after] = [asText(head).replace(/\uFFFD$/, ''), asText(tail).replace(/^\uFFFD{1,3}/, '')];
+    return `${before}\n[… ${cut} bytes of output cut …]\n${after}`;
   }
 }
 

@@ -72,6 +72,11 @@ test('100 MB of output gives a marked head and tail', async () => {
   expect(output).toMatch(/^first\n[y\n]+\[… 99,997,011 bytes of output cut …\][y\n]+last\n$/);
 });
 
+test('a cut leaves no broken character', async () => {
+  const { output } = await run(`printf '語%.0s' {1..100}`, { outputBytes: 30 });
+  expect(output).toMatch(/^語{3}\n.*\n語{6}$/);
+});
+
 test('any bytes come back as text that can be stored', async () => {
   expect((await run(String.raw`printf '\033[31mred\033[0m \000 \377'`)).output).toBe('red \uFFFD \uFFFD');
 });
