@@ -88,5 +88,7 @@ test('a lead goes from the demo to a first real pull request', async ({ page, st
   const sent = stack.model.calls.map(({ body }) => JSON.stringify(body));
   expect(sent[0]).toContain(screenshot);
   expect(sent.join()).not.toContain('kept from every model');
-  expect(new Set(stack.model.calls.map(({ headers }) => headers['x-api-key']))).toEqual(new Set([DUMMY_KEY]));
+  expect(new Set(stack.model.calls.map(({ headers }) => headers.authorization))).toEqual(
+    new Set([`Bearer ${DUMMY_KEY}`]),
+  );
 });

@@ -34,7 +34,9 @@ async function expectWrongThenRight(repository, { source, check: [path, content]
     checker: { kind: 'usable' },
     attempt: { gates: { report: { failures: [], counts: { passed: 2, failed: 0 } } } },
   });
-  expect(rig.prompts('coder').map(({ text }) => text.includes(caughtBy))).toEqual([false, true]);
+  const [first, second] = rig.prompts('coder');
+  expect(first.text).not.toContain(caughtBy);
+  expect(second.text).toContain(caughtBy);
   expect(rig.model.calls.findLast(({ role }) => role === 'coder').results[1]).toContain('all 2 well');
   expect(new Set(gitIn(repository, 'diff', '--name-only', 'trunk', branch).split('\n'))).toEqual(
     new Set([source, path]),

@@ -11,7 +11,7 @@ function commitOn(folder, branch, files) {
   gitIn(folder, 'switch', '-q', branch);
   writeAll(folder, files);
   gitIn(folder, 'add', '-A');
-  gitIn(folder, 'commit', '-q', '-m', 'By a person');
+  gitIn(folder, 'commit', '-q', '-m', `By a person, ${randomUUID()}`);
   const sha = gitIn(folder, 'rev-parse', 'HEAD');
   gitIn(folder, 'switch', '-q', 'trunk');
   return sha;

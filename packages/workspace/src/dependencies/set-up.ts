@@ -15,6 +15,9 @@ import { noticed, watchReads } from './reads.ts';
 import type { Recipe } from './recipe.ts';
 import { withEditableInstalls } from './setup-steps.ts';
 
+/** A venv that borrows the machine's pytest has no script for it, and the machine's script does not see the venv. */
+const PYTEST_IN_VENV = `cd .venv/bin && set -C && printf '#!/bin/sh\\nexec python -m pytest "$@"\\n' >pytest && chmod +x pytest`;
+
 /** Equal for two installs that can differ only in what the set-up read of the source. */
 export async function recipeKey(recipe: Recipe): Promise<string> {
   const { site, sandbox, settings, baseCommit } = recipe;
@@ -65,6 +68,7 @@ async function runSetUp(recipe: Recipe, command: string, folder: string, signal:
         `$ ${command}\n${output}`,
       );
     }
+    if (command.includes('--system-site-packages')) await runOnline(recipe, builder, PYTEST_IN_VENV, signal);
     const reads = await readsSoFar();
     await refuseCopiesOfSource(recipe, builder);
     return await saveInstallation(recipe, builder, { folder, reads, resolved: {} });

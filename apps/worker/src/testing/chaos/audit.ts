@@ -34,7 +34,7 @@ export function audit({ tickets, calls, repository, disruptions }) {
       if (!earlier || !call.submitted) continue;
       repeatedTurns++;
       const hit = ({ key, from, until }) =>
-        (!key || [earlier, call].some(({ headers }) => headers['x-api-key'] === key)) &&
+        (!key || [earlier, call].some(({ headers }) => headers.authorization === `Bearer ${key}`)) &&
         from <= call.at &&
         until >= earlier.at;
       if (!disruptions.some(hit)) breach(`the ${call.role} was paid twice with nothing to cause it`);
