@@ -1,5 +1,6 @@
 import { settingsLayerSchema } from '@capstan/core';
 import type { RepositoryCheck } from '@capstan/core/repository-check';
+import { SHORTEST_SECRET } from '@capstan/core/secret';
 import { z } from 'zod';
 import { endpoint, EVERYONE } from './endpoint.ts';
 import { gateFailureSchema, suiteTrustSchema, testCountsSchema } from './evidence.ts';
@@ -122,7 +123,13 @@ export const removeRepository = endpoint({
   response: done,
 });
 
-const secretValue = z.string().min(1, 'Give a value').max(20_000);
+const secretValue = z
+  .string()
+  .max(20_000)
+  .refine(
+    (value) => value.trim().length >= SHORTEST_SECRET,
+    `A secret needs ${SHORTEST_SECRET} characters, or it could not be masked. Put a value that is not secret in \`env\``,
+  );
 
 export const setCredentials = endpoint({
   method: 'put',

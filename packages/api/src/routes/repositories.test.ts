@@ -49,6 +49,7 @@ test('secrets are listed by name only, and a key pasted from Windows is one that
   await api(repositories.addRepository, { body: { address: 'git@git.example.com:shop.git' } });
   const put = (name) => api(repositories.setSetupSecret, { params: { id: '1', name }, body: { value: `${name}!` } });
   await Promise.all(['NPM_TOKEN', 'PIP_TOKEN', 'OTHER'].map(put));
+  await expect(put('PIN')).rejects.toThrow('could not be masked');
   const after = await api(repositories.removeSetupSecret, { params: { id: '1', name: 'OTHER' } });
   expect(after.secrets).toEqual(['NPM_TOKEN', 'PIP_TOKEN']);
   expect(await getSecret(store, secretNames.setup(1))).toEqual({ NPM_TOKEN: 'NPM_TOKEN!', PIP_TOKEN: 'PIP_TOKEN!' });

@@ -5,7 +5,8 @@ import type { WorkTree } from '../checkout/work-tree.ts';
 import { CERTIFICATES, operatorVariables, ROUTES } from '../host-variables.ts';
 import { Excerpt } from '../sandbox/excerpt.ts';
 import { INSTALL_TIMEOUT_MS, type Recipe } from './recipe.ts';
-import { formsOf, redact } from './secrets.ts';
+import { formsOf } from '../secret-forms.ts';
+import { redact } from './secrets.ts';
 
 const CAPTURED_BYTES = 256_000;
 const SHOWN_BYTES = 8000;

@@ -5,7 +5,8 @@ import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import { extname } from 'node:path';
 import type { FileChange } from '../change/change.ts';
 import { newLines } from '../change/patch.ts';
-import { spellingsOf, TOKEN } from './redactor.ts';
+import { formsOf } from '../secret-forms.ts';
+import { TOKEN } from './redactor.ts';
 
 // The profiler keeps every mark for the life of the process.
 secretLintProfiler.mark = () => {};
@@ -29,7 +30,7 @@ export function conflictFailures(files: FileChange[]): GateFailure[] {
 
 /** Secrets that the change adds. A failure says where one is, and never what it is. */
 export async function secretFailures(files: FileChange[], knownSecrets: string[]): Promise<GateFailure[]> {
-  const known = spellingsOf(knownSecrets);
+  const known = formsOf(knownSecrets);
   const failures = new Map<string, GateFailure>();
   for (const { path, after } of files) {
     if (after === null) continue;

@@ -1,6 +1,6 @@
+import { formsOf } from '../secret-forms.ts';
+
 const MASK = '[redacted]';
-/** A shorter value would match ordinary words. */
-const SHORTEST_SECRET = 6;
 
 /** Tokens whose issuers made them recognisable. */
 export const TOKEN = new RegExp(
@@ -39,26 +39,11 @@ const LABELLED = [
   /(hooks\.slack\.com\/services\/)[\w/]{20,}/g,
 ];
 
-/** The ways in which known values turn up in text, longest first. */
-export function spellingsOf(secrets: string[]): string[] {
-  const spellings = secrets
-    .map((secret) => secret.trim().toWellFormed())
-    .filter((secret) => secret.length >= SHORTEST_SECRET)
-    .flatMap((secret) => [
-      secret,
-      encodeURIComponent(secret),
-      JSON.stringify(secret).slice(1, -1),
-      Buffer.from(secret).toString('base64').replace(/=+$/, ''),
-      ...secret.split(/\r?\n/).filter((line) => line.length >= 20 && !line.startsWith('-----')),
-    ]);
-  return [...new Set(spellings)].toSorted((a, b) => b.length - a.length);
-}
-
 /** Masks known values, and anything that is shaped like a credential. */
 export function redactor(knownSecrets: string[]): (text: string) => string {
-  const spellings = spellingsOf(knownSecrets);
+  const forms = formsOf(knownSecrets);
   return (text) => {
-    const withoutKnown = spellings.reduce((rest, spelling) => rest.replaceAll(spelling, MASK), text);
+    const withoutKnown = forms.reduce((rest, form) => rest.replaceAll(form, MASK), text);
     return LABELLED.reduce((rest, pattern) => rest.replace(pattern, `$1${MASK}`), withoutKnown).replace(TOKEN, MASK);
   };
 }

@@ -1,0 +1,2 @@
+/** Anything shorter occurs by chance in ordinary text and packages, so it could not be masked. */
+export const SHORTEST_SECRET = 6;
