@@ -31,6 +31,11 @@ describe('testing the grader', () => {
     expect((await measureBase(bench)).trust).toBe(trust);
   });
 
+  test('a command that fails anyway gets no credit for catching a change', async () => {
+    const { bench } = await createBench({ 'math.js': MATH }, { test: 'echo broken; false' });
+    expect(await checkRepository(bench).then(outcomesOf)).toMatchObject({ base: 'failed', known_bad: 'skipped' });
+  });
+
   test('a failure that says nothing is reported', async () => {
     const { bench } = await createBench({ 'math.js': MATH }, { test: `node -e "require('./math')" 2>/dev/null` });
     expect(await checkRepository(bench).then(outcomesOf)).toMatchObject({ known_bad: 'passed', feedback: 'failed' });

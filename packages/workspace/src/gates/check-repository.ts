@@ -3,7 +3,7 @@ import type { CheckOutcome, Trial } from '@capstan/core/repository-check';
 import type { BaseRun } from './base-run.ts';
 import { baseFault, gradeBase } from './base.ts';
 import { inCheckout, type Bench } from './bench.ts';
-import type { KnownBad } from './known-bad.ts';
+import { isTelling, type KnownBad } from './known-bad.ts';
 
 const HANG = "trap '' TERM; sleep 60 & sleep 60";
 const HANG_LIMIT_MS = 500;
@@ -12,7 +12,8 @@ const HANG_LIMIT_MS = 500;
 export async function checkRepository(given: Bench, acknowledgedFailures = 0): Promise<CheckOutcome> {
   const started = Date.now();
   const bench: Bench = { ...given, cache: { get: async () => null, set: (key, json) => given.cache.set(key, json) } };
-  const { base, knownBad, summary } = await gradeBase(bench);
+  const { base, knownBad: tried, summary } = await gradeBase(bench);
+  const knownBad = isTelling(base) ? tried : null;
   const unacknowledged = baseFault(summary, acknowledgedFailures);
   const trials: Trial[] = [
     { name: 'base', ...baseTrial(base, summary, unacknowledged) },

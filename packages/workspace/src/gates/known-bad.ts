@@ -16,6 +16,10 @@ export interface KnownBad {
   caughtBy: GateFailure | null;
 }
 
+/** A base that fails anyway catches everything. */
+export const isTelling = (base: BaseRun): boolean =>
+  base.tests?.some(({ outcome }) => outcome === 'passed') ?? base.failures.length === 0;
+
 /**
  * Breaks every source file at once and runs the tests, since one file may simply be untested. A suite that catches
  * this is trusted on later commits too, until the way it is run changes.
@@ -31,9 +35,11 @@ export async function tryKnownBad(bench: Bench, base: BaseRun, command: string):
   ]);
 
   const onThisTree = () => once(bench, ['known-bad', treeId], () => breakAndRun(bench, base, command, tree, scripts));
-  // A base that fails anyway catches everything.
-  const isTelling = base.tests?.some(({ outcome }) => outcome === 'passed') ?? base.failures.length === 0;
-  const first = await once(bench, ['trust', runner], async () => ({ ...(await onThisTree()), treeId, isTelling }));
+  const first = await once(bench, ['trust', runner], async () => ({
+    ...(await onThisTree()),
+    treeId,
+    isTelling: isTelling(base),
+  }));
   return first.treeId === treeId || (first.isTelling && first.caughtBy) ? first : onThisTree();
 }
 

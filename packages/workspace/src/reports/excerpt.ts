@@ -1,4 +1,6 @@
 const TROUBLE = /error|fail|panic|exception|traceback|fatal|not ok|cannot|not found|undefined|expected|✖|✗/i;
+/** A passing test may well be called "fails when…". */
+const PASSING = /[✔✓]|^\s*(ok|--- PASS:|PASS) |\.\.\. ok$| PASSED\b/;
 const NOISE =
   /^\s*at .*(node_modules\/|\(<anonymous>\)$)|\bnode:(internal\/|async_hooks:)|^\s*at (org\.junit|java\.base|org\.apache\.maven)\b|^npm (error|ERR!|notice|warn)/;
 const LINE_LIMIT = 500;
@@ -30,7 +32,7 @@ export function excerpt(output: string, limit = 6000): string {
   let next = 0;
   for (const [index, line] of lines.entries()) {
     if (kept.length > (limit * 2) / 3) break;
-    if (!TROUBLE.test(line)) continue;
+    if (!TROUBLE.test(line) || PASSING.test(line)) continue;
     const from = Math.max(next, index - 2);
     if (from > next) kept += '[…]\n';
     next = index + 7;

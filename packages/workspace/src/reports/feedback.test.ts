@@ -41,7 +41,7 @@ test('thousands of long failures stay within a size limit', async () => {
 });
 
 test('an excerpt finds the error in the middle of long output', () => {
-  const chatter = 'compiling a module\n'.repeat(20_000);
+  const chatter = 'compiling a module\n✔ fails on bad input\n'.repeat(10_000);
   const text = excerpt(`${chatter}cart.ts:4: error TS2322: wrong type\n${chatter}the end`);
   expect(text).toContain('cart.ts:4: error TS2322');
   expect(text).toMatch(/the end$/);
