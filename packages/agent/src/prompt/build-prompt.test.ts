@@ -10,6 +10,7 @@ const FILES: Record<string, string> = {
   'src/a.js': 'BASE OF A\n',
   'src/b.js': 'BASE OF B\n',
   'test/a.test.js': 'OLD TEST\n',
+  CHANGES: `Unreleased\n${'An older entry\n'.repeat(2000)}The first entry\n`,
   'src/big.js': `use(target);\n${'filler();\n'.repeat(9000)}function target() {}\n${'filler();\n'.repeat(9000)}`,
 };
 const design: Design = {
@@ -131,6 +132,15 @@ test('a large file is shown around the definition that its anchor names', async 
   expect(text).toMatch(/path="src\/big.js" lines="1-\d+ of 18002"/);
   expect(text).toContain('path="src/new.js" note="not a file at the base commit"');
   expect(text.length).toBeLessThan(15_000);
+});
+
+test.each([
+  ['Unreleased', false],
+  ['A heading that is not there', true],
+  [undefined, true],
+])('a middling file with the anchor %s is whole: %s', async (anchor, isWhole) => {
+  const { text } = await promptFor(CODER, { design: { ...design, readSet: [{ path: 'CHANGES', anchor }] } });
+  expect(text.includes('The first entry')).toBe(isWhole);
 });
 
 test('a large diff lists every file, puts changed tests first and leaves the lock file out', async () => {

@@ -6,6 +6,8 @@ import { repositoryPath, type BaseRepository } from './repository.ts';
 
 const BLOCK_LIMIT = 160_000;
 const WHOLE_FILE_LIMIT = 48_000;
+/** An anchor says that only one place in the file matters. */
+const WHOLE_ANCHORED_FILE_LIMIT = 20_000;
 const EXCERPT_LIMIT = 10_000;
 /** The head of a file says what it imports, which whoever adds to it must know. */
 const HEAD_LIMIT = 1_500;
@@ -46,7 +48,7 @@ export async function readSetOf(
     let shown: string;
     if (!bytes) shown = note('not a file at the base commit');
     else if (isBinary(bytes)) shown = note('binary');
-    else if (bytes.length <= Math.min(WHOLE_FILE_LIMIT, room)) {
+    else if (bytes.length <= Math.min(wholeLimit(bytes.toString(), anchors), room)) {
       shown = tagged('file', bytes.toString(), { path });
       whole.push(path);
     } else
@@ -56,6 +58,11 @@ export async function readSetOf(
     rendered.push(shown);
   }
   return { text: files.length > 0 ? tagged('read-set', rendered.sort().join('\n')) : '', whole };
+}
+
+function wholeLimit(text: string, anchors: string[]): number {
+  const isAnchored = anchors.length > 0 && anchors.every((anchor) => text.includes(anchor));
+  return isAnchored ? WHOLE_ANCHORED_FILE_LIMIT : WHOLE_FILE_LIMIT;
 }
 
 function excerpts(path: string, lines: string[], anchors: string[], room: number): string {
