@@ -60,5 +60,8 @@ export async function withCheckerTests(context: StepContext, commit: string): Pr
   return context.mirror.overlay(commit, { from: checker.tests.commit, paths: checker.tests.files });
 }
 
-export const commitMessage = ({ ticket, redact }: StepContext, body: string): string =>
-  defuse(redact(`${ticket.title}\n\n${body}`)).replaceAll('\0', '');
+const HAS_SUBJECT = /^\w.{0,70}[^.:\n]\n\n\S/;
+
+/** The ticket's title stands in for a subject that the summary lacks. */
+export const commitMessage = ({ ticket, redact }: StepContext, summary: string): string =>
+  defuse(redact(HAS_SUBJECT.test(summary) ? summary : `${ticket.title}\n\n${summary}`)).replaceAll('\0', '');

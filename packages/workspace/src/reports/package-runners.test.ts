@@ -31,7 +31,7 @@ test.for([
     HOME: project,
     TMPDIR: temporaryFolder(),
     CI: 'true',
-    NO_COLOR: '1',
+    TERM: 'dumb',
     npm_config_update_notifier: 'false',
   };
   const { stderr } = spawnSync('bash', [join(recorders, 'run.sh'), 'npm test', '', 'record'], {

@@ -18,7 +18,7 @@ describe.each(['bubblewrap', 'none'] as const)('with the sandbox %s', (sandbox) 
     const folder = temporaryFolder();
     expect(await run('tee kept', { sandbox, folder, stdin: 'given' })).toMatchObject({ exitCode: 0, output: 'given' });
     expect(readFileSync(join(folder, 'kept'), 'utf8')).toBe('given');
-    expect((await run('cat; echo $PAGER $NO_COLOR', { sandbox })).output).toBe('cat 1\n');
+    expect((await run('cat; echo $PAGER $TERM', { sandbox })).output).toBe('cat dumb\n');
   });
 
   test('a command that hangs is stopped', async () => {

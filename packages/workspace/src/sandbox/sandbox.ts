@@ -59,8 +59,8 @@ export const baseEnvironment = (toolchains: Toolchains, { home, tmp }: Folders):
   USER: 'capstan',
   LANG: 'C.UTF-8',
   CI: 'true',
+  // NO_COLOR would fail the tests of programs that honour it. Colour is stripped from the output instead.
   TERM: 'dumb',
-  NO_COLOR: '1',
   PAGER: 'cat',
   GIT_PAGER: 'cat',
   GIT_TERMINAL_PROMPT: '0',
