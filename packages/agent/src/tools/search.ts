@@ -27,7 +27,7 @@ const FLAGS = [
 ];
 
 export const search = defineTool({
-  description: 'Find lines that match a ripgrep regular expression, in a file or folder or everywhere.',
+  description: 'Find lines that match a regular expression, in a file or folder or everywhere.',
   input: z.object({ pattern: z.string().min(1).max(2000), path: pathInput.optional() }),
   use: ({ pattern, path = '.' }, context) =>
     atPath(path, context, async ({ root, real, kind }) => {
