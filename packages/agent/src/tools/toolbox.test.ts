@@ -126,7 +126,9 @@ test('search takes a pattern as a pattern, skips ignored files, and marks a cut'
   });
   writeFileSync(join(outside, '.ignore'), '*');
   expect((await use('search', { pattern: '--files' })).output).toBe('.ci/a:2:--files');
-  expect((await use('search', { pattern: 'hit', path: 'many' })).output).toMatch(/many:100:hit\n\[There are more/);
+  expect((await use('search', { pattern: 'hit', path: 'many' })).output).toMatch(
+    /many:100:hit\n\[100 of more than \d+ matches/,
+  );
   expect(await use('search', { pattern: '(' })).toMatchObject({
     failed: true,
     output: expect.stringContaining('regex'),

@@ -21,6 +21,11 @@ const BESIDE_MANIFESTS: [output: RegExp, manifests: string[]][] = [
 /** A new folder with these in it is a package that happens to be called `coverage` or `dist`. */
 const SOURCE = /\.(go|py|rs)$|(?<!\.d)\.tsx?$/;
 const REPORT = /^(test-)?reports\/[^/]+\.(xml|tap)$|^junit[^/]*\.xml$/;
+/** Cargo and uv write these on any run, even in a project that has chosen to keep no lock file. */
+const MANIFEST_OF_LOCK = new Map([
+  ['Cargo.lock', 'Cargo.toml'],
+  ['uv.lock', 'pyproject.toml'],
+]);
 /** Tools mark the folders that they own with these. */
 const MARKERS = ['pyvenv.cfg', 'CACHEDIR.TAG'];
 
@@ -53,11 +58,16 @@ export function withoutArtefacts(
         (basename(path) === 'target' || !untracked.some((file) => file.startsWith(`${path}/`) && SOURCE.test(file))) &&
         ![...tracked.keys()].some((file) => file.startsWith(`${path}/`)),
     );
+  const isUnwantedLock = (path: string) => {
+    const manifest = MANIFEST_OF_LOCK.get(basename(path));
+    return manifest !== undefined && tracked.has(join(dirname(path), manifest));
+  };
   const judge = (path: string) => {
     if (!verdicts.has(path)) verdicts.set(path, isOutput(path));
     return verdicts.get(path);
   };
   return untracked.filter(
-    (path) => !isReport(path) && !REPORT.test(path) && ![...foldersAbove(path), path].some(judge),
+    (path) =>
+      !isReport(path) && !REPORT.test(path) && !isUnwantedLock(path) && ![...foldersAbove(path), path].some(judge),
   );
 }

@@ -73,14 +73,18 @@ test('artefacts stay out of a commit, with or without a .gitignore, and source o
   const checkout = await project.checkout();
   const before = await checkout.fingerprint();
   const artefacts =
-    'x.tmp node_modules/a/b.js p/__pycache__/a.pyc .venv/bin/python env/pyvenv.cfg env/lib/a.py target/debug/a a.egg-info/PKG-INFO out/r.xml junit.xml coverage/lcov.info';
+    'x.tmp node_modules/a/b.js p/__pycache__/a.pyc .venv/bin/python env/pyvenv.cfg env/lib/a.py target/debug/a Cargo.lock a.egg-info/PKG-INFO out/r.xml junit.xml coverage/lcov.info';
   writeAll(checkout.root, Object.fromEntries(artefacts.split(' ').map((path) => [path, 'x'])));
   expect(await checkout.fingerprint()).toBe(before);
 
-  writeAll(checkout.root, { 'src/target/mod.rs': 'x', 'dist/mod.rs': 'x' });
+  writeAll(checkout.root, { 'src/target/mod.rs': 'x', 'dist/mod.rs': 'x', 'new/Cargo.lock': 'x' });
   expect(await checkout.fingerprint()).not.toBe(before);
   const sha = await checkout.commit({ parents: [project.base], message: 'Source' });
-  expect(pathsOf(await project.mirror.diff(project.base, sha))).toEqual(['dist/mod.rs', 'src/target/mod.rs']);
+  expect(pathsOf(await project.mirror.diff(project.base, sha))).toEqual([
+    'dist/mod.rs',
+    'new/Cargo.lock',
+    'src/target/mod.rs',
+  ]);
 });
 
 test('`keep` and `only` choose what is committed', async () => {
