@@ -1,4 +1,4 @@
-import { readdir, readFile, stat, statfs } from 'node:fs/promises';
+import { open, readdir, readFile, stat, statfs } from 'node:fs/promises';
 
 export interface Allowance {
   memoryBytes: number;
@@ -7,18 +7,27 @@ export interface Allowance {
   spareDiskBytes: number;
 }
 
+type Excess = 'memory' | 'processes' | null;
+
 const SPARE_INODES = 10_000;
 
 /**
  * Measures a sandbox through its own /proc. Resource limits cannot do this job: they bind one process at a time,
  * exempt root, and stop runtimes that reserve far more memory than they use.
  */
-export async function exceededBy(initPid: number, allowance: Allowance): Promise<'memory' | 'processes' | null> {
-  const proc = `/proc/${initPid}/root/proc`;
-  const [inside, outside] = await Promise.all([stat(proc).catch(() => null), stat('/proc')]);
-  // Until the sandbox is built, that path still leads to the machine's own /proc.
-  if (!inside || inside.dev === outside.dev) return null;
+export async function exceededBy(initPid: number, allowance: Allowance): Promise<Excess> {
+  // While the sandbox is built, this path leads now and then to the machine's own /proc. A handle stays where it is.
+  const handle = await open(`/proc/${initPid}/root/proc`).catch(() => null);
+  if (!handle) return null;
+  try {
+    const [inside, outside] = await Promise.all([handle.stat(), stat('/proc')]);
+    return inside.dev === outside.dev ? null : await excessIn(`/proc/self/fd/${handle.fd}`, allowance);
+  } finally {
+    await handle.close();
+  }
+}
 
+async function excessIn(proc: string, allowance: Allowance): Promise<Excess> {
   const pids = (await readdir(proc).catch(() => [])).filter((name) => /^\d+$/.test(name));
   if (pids.length > allowance.processes) return 'processes';
 
