@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { claimStep, LEASE_SECONDS, LeaseLostError, releaseStep, renewLease, type ClaimedStep } from '@capstan/store';
 import { faultPoint } from './fault-points.ts';
 import type { Host } from './host.ts';
@@ -38,6 +39,8 @@ function carryOut(host: Host, claimed: ClaimedStep, signal: AbortSignal): Promis
 /** The signal aborts as soon as the step is cancelled, its lease is lost or the worker is interrupted. */
 function keepLease({ store, log }: Host, claimed: ClaimedStep, interrupted: AbortSignal) {
   const controller = new AbortController();
+  // A step runs many programs at once, and the signal ends with it.
+  setMaxListeners(0, controller.signal);
   const lose = () => controller.abort(new LeaseLostError(claimed));
   const renew = () =>
     void renewLease(store, claimed).then(
