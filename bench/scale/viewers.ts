@@ -1,8 +1,8 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from '@capstan/api/client';
-import { live } from '@capstan/api/contract/status';
-import { editTicket, listTickets } from '@capstan/api/contract/tickets';
+import { getStatus, live } from '@capstan/api/contract/status';
+import { countTickets, editTicket, listTickets } from '@capstan/api/contract/tickets';
 import { median, ms, repeated, table, timeOf, verdict } from '../rig/report.ts';
 import { open, type WithPage } from './pages.ts';
 import type { Stack } from './stack.ts';
@@ -12,13 +12,19 @@ const EVENTS = 7;
 const TARGET_MS = 250;
 /** The dashboard fetches at most once a beat, so events closer together would time that instead. */
 const REST_MS = 500;
+/** As in the dashboard. */
+const TOTALS_DELAY_MS = 500;
 
 type Reaction = (api: Client) => Promise<unknown>;
 
 /** What the other viewers fetch when a ticket changes. */
 const CROWDS: Record<string, Reaction> = {
-  'have other tickets open': async () => {},
-  'all have the queue open': (api) => api(listTickets),
+  'have other tickets open': (api) => sleep(TOTALS_DELAY_MS).then(() => api(getStatus)),
+  'all have the queue open': (api) =>
+    Promise.all([
+      api(listTickets),
+      sleep(TOTALS_DELAY_MS).then(() => Promise.all([api(getStatus), api(countTickets)])),
+    ]),
 };
 
 /** One viewer is Chromium, with the queue open. The clock runs from the request that labels a ticket. */

@@ -10,6 +10,7 @@ import { createRequestMetrics } from './metrics.ts';
 import type { Services } from './route.ts';
 import { ROUTES } from './routes/index.ts';
 import { serve } from './serve.ts';
+import { sharedReads } from './shared-reads.ts';
 import { identify } from './sign-in/identify.ts';
 
 export interface ApiOptions {
@@ -31,6 +32,7 @@ export function createApi({ store, key, url, env, logTo = process.stderr }: ApiO
     auth: once(async () => (await import('./sign-in/auth.ts')).createAuth(store, key, url)),
     limits: createLimits(),
     feed: createLiveFeed(store.signals),
+    share: sharedReads(),
     metrics: createRequestMetrics(),
     log: pino({ name: 'api' }, logTo),
   };

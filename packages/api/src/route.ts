@@ -8,6 +8,7 @@ import type { LiveFeed } from './live-feed.ts';
 import type { RequestMetrics } from './metrics.ts';
 import type { Auth } from './sign-in/auth.ts';
 import type { Limits } from './limits.ts';
+import type { sharedReads } from './shared-reads.ts';
 
 /** What lives as long as the server. */
 export interface Services {
@@ -20,6 +21,7 @@ export interface Services {
   auth: () => Promise<Auth>;
   limits: Limits;
   feed: LiveFeed;
+  share: ReturnType<typeof sharedReads>;
   metrics: RequestMetrics;
   log: Logger;
 }
@@ -48,3 +50,9 @@ export const route = <E extends Endpoint>(
   endpoint: E,
   handle: (call: Call<E>) => Output<E> | Promise<Output<E>>,
 ): Route => ({ endpoint, handle });
+
+/** For a read that a crowd makes at once. Its handler is not told who asks, since others get the same answer. */
+export const sharedRoute = <E extends Endpoint>(
+  endpoint: E,
+  read: (call: Omit<Call<E>, 'person' | 'http' | 'audit'>) => Promise<Output<E>>,
+): Route => route(endpoint, (call) => call.share(call.http.req.url, () => read(call)));

@@ -9,7 +9,7 @@ export const call = api as <E extends Endpoint>(endpoint: E, input: Input<E>) =>
 
 /** What a query is about. `refresh.ts` says which changes renew it. */
 export type Topic =
-  | ['tickets' | 'inbox' | 'spend' | 'repository' | 'experiment' | 'settings' | 'status' | 'people']
+  | ['tickets' | 'counts' | 'inbox' | 'spend' | 'repository' | 'experiment' | 'settings' | 'status' | 'people']
   | ['ticket' | 'step', id: string];
 
 interface ReadOptions {

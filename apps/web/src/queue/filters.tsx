@@ -53,7 +53,7 @@ export function useFilters() {
 export function Filters() {
   const { url, query, change } = useFilters();
   const counts = useRead(
-    ['tickets'],
+    ['counts'],
     countTickets,
     { query: { repositoryId: query.repositoryId } },
     { keep: true },

@@ -18,7 +18,7 @@ import { csvDownload } from '../csv.ts';
 import { spendOfDays } from '../days-spend.ts';
 import { found } from '../errors.ts';
 import { pageOfList } from '../page.ts';
-import { route } from '../route.ts';
+import { route, sharedRoute } from '../route.ts';
 
 async function periodOf(store: Store, { month, demo }: { month?: string; demo: boolean }) {
   const calendar = await readCalendar(store);
@@ -31,7 +31,7 @@ async function periodOf(store: Store, { month, demo }: { month?: string; demo: b
 }
 
 export const spendRoutes = [
-  route(getSpend, async ({ store, query }) => {
+  sharedRoute(getSpend, async ({ store, query }) => {
     const { period, calendar } = await periodOf(store, query);
     return spendReport(store, period, calendar);
   }),

@@ -3,7 +3,7 @@ import { countTickets } from '@capstan/store/queries/ticket-list';
 import { getHealth, getMetrics, getStatus, live } from '../contract/status.ts';
 import { ApiError } from '../errors.ts';
 import { exposition, type Metric } from '../metrics.ts';
-import { route } from '../route.ts';
+import { route, sharedRoute } from '../route.ts';
 import { describeKeys } from './providers.ts';
 
 const gauge = (name: string, help: string, samples: Metric['samples'] | number): Metric => ({
@@ -22,7 +22,7 @@ export const statusRoutes = [
     return { ok: true as const, workers };
   }),
 
-  route(getStatus, async ({ store, env }) => {
+  sharedRoute(getStatus, async ({ store, env }) => {
     const [overview, workers, keys] = await Promise.all([
       readOverview(store),
       countLiveWorkers(store),

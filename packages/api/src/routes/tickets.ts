@@ -10,12 +10,12 @@ import { TICKET_LIMITS } from '../contract/ticket-input.ts';
 import * as endpoints from '../contract/tickets.ts';
 import { ApiError, found } from '../errors.ts';
 import { forEachId, requireAccepted } from '../outcome.ts';
-import { route } from '../route.ts';
+import { route, sharedRoute } from '../route.ts';
 
 export const ticketRoutes = [
-  route(endpoints.listTickets, ({ store, query }) => listTickets(store, query)),
+  sharedRoute(endpoints.listTickets, ({ store, query }) => listTickets(store, query)),
 
-  route(endpoints.countTickets, ({ store, query }) => countTickets(store, query.repositoryId)),
+  sharedRoute(endpoints.countTickets, ({ store, query }) => countTickets(store, query.repositoryId)),
 
   route(endpoints.createTicket, async ({ store, body, person, audit }) => {
     const { budgetUsd, lane, images, hiddenTests, ...fields } = body;
