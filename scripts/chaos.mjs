@@ -10,7 +10,7 @@ const result = await runChaos({
   seed: Number(values.seed),
   tickets: Number(values.tickets),
   workers: Number(values.workers),
-  everySeconds: 5,
+  everySeconds: 10,
   progress: console.error,
 });
 console.log(JSON.stringify(result, null, 2));

@@ -1,5 +1,6 @@
 import { createPostgresBackend, Queue, Worker } from 'bullmq';
 import pg from 'pg';
+import { QuietClient } from '../connection.ts';
 import type { Store } from '../store.ts';
 
 const NAME = 'steps';
@@ -24,7 +25,12 @@ interface StepConsumer {
 }
 
 export function openStepQueue(store: Store, { concurrency, take, onError }: StepConsumer): StepQueue {
-  const connection = new pg.Pool({ connectionString: store.databaseUrl, max: 5, options: '-c search_path=bullmq' });
+  const connection = new pg.Pool({
+    connectionString: store.databaseUrl,
+    Client: QuietClient,
+    max: 5,
+    options: '-c search_path=bullmq',
+  });
   const defaultJobOptions = { removeOnComplete: true, removeOnFail: true };
   const queue = new Queue(NAME, { connection, defaultJobOptions }, createPostgresBackend);
   const worker = new Worker(NAME, (job) => take(Number(job.data)), { connection, concurrency }, createPostgresBackend);

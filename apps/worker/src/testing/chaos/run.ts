@@ -58,7 +58,8 @@ export async function runChaos({
     let errors = '';
     child.stderr.on('data', (chunk) => (errors += chunk));
     const exited = once(child, 'close').then(
-      ([, signal]) => signal === 'SIGKILL' || unexpectedExits.push(`worker ${i} exited: ${errors}`),
+      ([code, signal]) =>
+        signal === 'SIGKILL' || unexpectedExits.push(`worker ${i} ended with ${signal ?? code}: ${errors}`),
     );
     return { i, home, key, child, exited, frozen: false };
   }
@@ -116,6 +117,7 @@ export async function runChaos({
         where: { resolvedAt: null },
       })) {
         escalations[reason] = (escalations[reason] ?? 0) + 1;
+        if (!item.budget) progress(`Ticket ${ticketIds[0]} stopped: ${reason}, ${item.detail}`);
         const budgetUsd = item.budget && item.budget.limitUsd + 10;
         if (budgetUsd) {
           budgets.get(ticketIds[0]).at(-1).until = Date.now();
@@ -144,7 +146,7 @@ export async function runChaos({
       await sleep(everySeconds * 1000);
       await clearInbox();
       done = await store.db.ticket.count({ where: { status: 'pr_open', heldUsd: 0 } });
-      progress(`${done} of ${count} tickets, ${disruptions.length} faults`);
+      progress(`${done} of ${count} tickets, ${disruptions.length} faults, the last ${disruptions.at(-1).kind}`);
     }
     await Promise.all(pending);
 
