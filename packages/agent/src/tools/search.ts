@@ -7,7 +7,8 @@ import { linesOf } from './page.ts';
 import { defineTool, refused, shown } from './tool.ts';
 
 const MOST_MATCHES = 100;
-const LONGEST_LINE = 240;
+/** Shared among the matches, so that a few long lines come whole. */
+const MOST_CHARACTERS = 24_000;
 const TIMEOUT_MS = 30_000;
 const FLAGS = [
   // Nothing outside the checkout may steer the search. Links are not followed unless asked.
@@ -50,13 +51,12 @@ export const search = defineTool({
         if (result.timedOut) return refused('The search took too long. Narrow it with path.');
         return result.stderr ? refused(result.stderr.slice(0, 2000)) : shown('No matches.');
       }
-      const matches = lines
-        .slice(0, MOST_MATCHES)
-        .map((line) => shortened(context.redact(line.trimEnd().replace(/^\.\//, ''))));
+      const kept = lines.slice(0, MOST_MATCHES).map((line) => context.redact(line.trimEnd().replace(/^\.\//, '')));
+      const matches = kept.map((line) => shortened(line, Math.floor(MOST_CHARACTERS / kept.length)));
       const total = `${result.isMaxBuffer || result.timedOut ? 'more than ' : ''}${lines.length}`;
       const advice = `[${matches.length} of ${total} matches. Narrow the pattern or the path.]`;
       return shown([...matches, ...(total === String(matches.length) ? [] : [advice])].join('\n'));
     }),
 });
 
-const shortened = (line: string) => (line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line);
+const shortened = (line: string, most: number) => (line.length > most ? `${line.slice(0, most)}…` : line);

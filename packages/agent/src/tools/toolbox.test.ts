@@ -122,6 +122,7 @@ test('search takes a pattern as a pattern, skips ignored files, and marks a cut'
     '.gitignore': 'dist\n',
     'dist/a': '--files',
     '.ci/a': 'x\n--files',
+    wiki: `${'word '.repeat(200)}needle`,
     many: 'hit\n'.repeat(200_000),
   });
   writeFileSync(join(outside, '.ignore'), '*');
@@ -129,6 +130,7 @@ test('search takes a pattern as a pattern, skips ignored files, and marks a cut'
   expect((await use('search', { pattern: 'hit', path: 'many' })).output).toMatch(
     /many:100:hit\n\[100 of more than \d+ matches/,
   );
+  expect((await use('search', { pattern: 'needle' })).output).toMatch(/word needle$/);
   expect(await use('search', { pattern: '(' })).toMatchObject({
     failed: true,
     output: expect.stringContaining('regex'),
