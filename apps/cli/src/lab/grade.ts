@@ -10,8 +10,6 @@ import { print, progress } from '../output.ts';
 import { openHome } from '../stack/home.ts';
 import { OFFICIAL, readLabFile } from './files.ts';
 
-const PROGRESS_EVERY = 50;
-
 export function register(parent: Command): void {
   parent
     .command('grade')
@@ -23,9 +21,7 @@ export function register(parent: Command): void {
       const tasks = readTasks(await (dataset === OFFICIAL ? fetchRelease(home, MBPP_PLUS) : readLabFile(dataset)));
       const samples = readSamples(await readLabFile(samplesPath), tasks);
       const python = await findPython(process.env.CAPSTAN_SANDBOX === 'none' ? 'none' : 'bubblewrap');
-      const results = await gradeSamples(python, home, samples, (count) => {
-        if (count % PROGRESS_EVERY === 0) progress(`Graded ${count} of ${samples.length}.`);
-      });
+      const results = await gradeSamples(python, home, samples, progress);
       print(command, { results }, () => gradesText(results));
     });
 }

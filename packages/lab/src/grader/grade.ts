@@ -14,35 +14,49 @@ export interface Grade {
   feedback: string;
 }
 
+const PROGRESS_EVERY = 50;
+
 /** Grades samples side by side, and gives the results in their order. */
 export async function gradeSamples(
   python: Python,
   home: string,
   samples: Sample[],
-  onGraded: (count: number) => void = () => {},
+  progress: (line: string) => void = () => {},
 ): Promise<Grade[]> {
   const limit = pLimit(Math.min(availableParallelism(), Math.ceil(totalmem() / MEMORY_BYTES) + 1));
   const failed = new AbortController();
-  const firstRuns = new Map<Task, Promise<unknown>>();
-  let graded = 0;
+  const { signal } = failed;
+
+  function each<Item, Result>(verb: string, items: Item[], work: (item: Item) => Promise<Result>): Promise<Result[]> {
+    let done = 0;
+    const counted = async (item: Item) => {
+      const result = await work(item);
+      if (++done % PROGRESS_EVERY === 0) progress(`${verb} ${done} of ${items.length}.`);
+      return result;
+    };
+    return Promise.all(items.map((item) => limit(counted, item)));
+  }
+
+  async function weigh(task: Task): Promise<[Task, number]> {
+    const { base, plus } = await answerKeyOf(python, home, task, signal);
+    return [task, [...base, ...plus].reduce((sum, { referenceSeconds }) => sum + referenceSeconds, 0)];
+  }
 
   async function grade({ task, code }: Sample): Promise<Grade> {
-    const { signal } = failed;
-    // A task's other samples wait for the first one's answer key, and then read it from the cache.
-    const reading = Promise.resolve(firstRuns.get(task)).then(() => answerKeyOf(python, home, task, signal));
-    firstRuns.set(
-      task,
-      Promise.allSettled([reading]).then(() => {}),
-    );
-    const { view, ...suites } = await reading;
+    const { view, ...suites } = await answerKeyOf(python, home, task, signal);
     const { base, plus } = await judge(python, { task, view, code, suites, everyFailure: false, signal });
-    onGraded(++graded);
     const feedback = (base.failures[0] ?? plus.failures[0])?.feedback ?? '';
     return { task_id: task.id, base: base.status, plus: plus.status, feedback };
   }
 
   try {
-    return await Promise.all(samples.map((sample) => limit(grade, sample)));
+    const seconds = new Map(await each('Prepared', [...new Set(samples.map(({ task }) => task))], weigh));
+    const weightOf = ({ task }: Sample) => seconds.get(task) ?? 0;
+    // Slowest first: one task may take as long as all the others together.
+    const queue = [...samples.entries()].toSorted(([, a], [, b]) => weightOf(b) - weightOf(a));
+    const grades: Grade[] = [];
+    await each('Graded', queue, async ([index, sample]) => (grades[index] = await grade(sample)));
+    return grades;
   } finally {
     limit.clearQueue();
     failed.abort();
