@@ -58,7 +58,7 @@ async function outcomeOf(
   try {
     const site = await openSite(host, ticket.repository, signal);
     const context: StepContext = { ...host, ...site, lease: claimed, ticket, state };
-    const outcome = await (HANDLERS[step.kind] as StepHandler<StepKind>)(context, step);
+    const outcome = await site.mirror.guard(() => (HANDLERS[step.kind] as StepHandler<StepKind>)(context, step));
     if ('failure' in outcome) return { type: 'fail_step', step, ...outcome };
     return { type: 'finish_step', step: { ...step, result: outcome } as FinishedStep };
   } catch (error) {

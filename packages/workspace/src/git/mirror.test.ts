@@ -22,6 +22,16 @@ test('a mirror follows the default branch, whatever its name, and branches that 
   await expect(mirror.requireTip('feature')).rejects.toThrow(/has no branch "feature": push it/);
 });
 
+test("a mirror that is deleted under the work is not blamed on the user's repository", async () => {
+  const { home, mirror } = await createProject({ a: '1' });
+  await expect(mirror.guard(() => mirror.requireTip('absent'))).rejects.toThrow(SetupError);
+  const disturbed = mirror.guard(() => {
+    rmSync(home, { recursive: true });
+    return mirror.requireTip('absent');
+  });
+  await expect(disturbed).rejects.toThrow(/deleted during the step/);
+});
+
 test('a missing or empty repository is a SetupError that says so', async () => {
   const folder = temporaryFolder();
   await expect(mirrorOf(join(folder, 'absent')).fetch()).rejects.toThrow(/^There is no git repository at/);

@@ -35,6 +35,16 @@ export class Mirror {
     this.#remote = new Remote(source, site.layout, site.repository.folder);
   }
 
+  /** If this copy is deleted under the work, git's complaints are no fault of the user's repository, nor theirs to mend. */
+  async guard<T>(work: () => Promise<T>): Promise<T> {
+    const { repository } = this.#site;
+    const before = await repository.incarnation();
+    return work().catch(async (error: unknown) => {
+      if (!(error instanceof SetupError) || (await repository.incarnation()) === before) throw error;
+      throw new Error("The worker's copy of the repository was deleted during the step.", { cause: error });
+    });
+  }
+
   async fetch(signal?: AbortSignal): Promise<{ defaultBranch: string }> {
     const { repository } = this.#site;
     await repository.ensure();
