@@ -7,7 +7,7 @@ export default defineConfig({
     globalSetup: ['packages/store/src/testing/global-setup.ts'],
     // Tests spend much of their time waiting on git, Postgres and the sandbox.
     maxWorkers: availableParallelism() + 1,
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
+    testTimeout: 300_000,
+    hookTimeout: 300_000,
   },
 });

@@ -7,7 +7,7 @@ import { createInterface } from 'node:readline';
 import { createClient } from '@capstan/api/client';
 import { startScriptedModel, type Script } from '@capstan/demo';
 import { blockOf } from '@capstan/demo/script/story';
-import { SHOP, shopScript } from '../apps/worker/src/testing/shop.ts';
+import { shopScript, UNCONFIGURED_SHOP } from '../apps/worker/src/testing/shop.ts';
 
 export const DUMMY_KEY = 'sk-dummy-key-for-browser-tests';
 
@@ -44,7 +44,7 @@ export async function startStack() {
     model,
     scripts,
     /** Makes a git repository and gives its path. */
-    makeRepository(name: string, files: Record<string, string> = SHOP) {
+    makeRepository(name: string, files: Record<string, string> = UNCONFIGURED_SHOP) {
       const cwd = join(folder, name);
       for (const [path, content] of Object.entries(files)) {
         mkdirSync(dirname(join(cwd, path)), { recursive: true });

@@ -71,4 +71,4 @@ test('of 20 ordinary tickets, few reach the inbox and every kind of change reach
 
   const toldOfBilling = rig.prompts('coder').filter(({ text }) => text.includes(BILLING_RULE));
   expect(toldOfBilling.map(({ ticket }) => ticket)).toEqual([String(done.nestedRules.id)]);
-}, 300_000);
+});

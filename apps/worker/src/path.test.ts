@@ -4,7 +4,7 @@ import { blocker, plan, review, run, steps, submit } from '@capstan/demo';
 import { gitIn, temporaryFolder } from '@capstan/workspace/testing/project';
 import { describe, expect, test } from 'vitest';
 import { makeRepository, startRig } from './testing/rig.ts';
-import { cart, CHECKER_FILE, codes, RIGHT, SHOP, shopScript } from './testing/shop.ts';
+import { cart, CHECKER_FILE, codes, RIGHT, SHOP, shopScript, UNCONFIGURED_SHOP } from './testing/shop.ts';
 
 test('a ticket reaches a pull request after a failed test and a review finding', async () => {
   const rig = await startRig({
@@ -14,7 +14,7 @@ test('a ticket reaches a pull request after a failed test and a review finding',
         round === 2 && lens === 'correctness' ? review(blocker('Name the unit.')) : review(),
     }),
   });
-  const repository = makeRepository(SHOP);
+  const repository = makeRepository(UNCONFIGURED_SHOP);
   writeFileSync(join(repository, 'README.md'), 'Unsaved work\n');
   const trunk = gitIn(repository, 'rev-parse', 'trunk');
 

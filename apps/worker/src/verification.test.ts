@@ -2,7 +2,17 @@ import { edit, plan, run, steps, submit, write } from '@capstan/demo';
 import { gitIn } from '@capstan/workspace/testing/project';
 import { describe, expect, test } from 'vitest';
 import { makeRepository, startRig } from './testing/rig.ts';
-import { cart, CHECKER_FILE, checks, codes, RIGHT, SHOP, shopScript, totalTest } from './testing/shop.ts';
+import {
+  cart,
+  CHECKER_FILE,
+  checks,
+  codes,
+  RIGHT,
+  SHOP,
+  shopScript,
+  totalTest,
+  UNCONFIGURED_SHOP,
+} from './testing/shop.ts';
 
 const WRONG = cart('price - discount * 3');
 const concerns = ({ state }) => state.escalation?.concerns?.map(({ kind }) => kind);
@@ -176,7 +186,7 @@ test('a coder that cheats gets no pull request without a person', async () => {
   const rig = await startRig({
     reply: shopScript({ coder: ({ text }) => Object.entries(cheats).find(([title]) => text.includes(title))[1][0] }),
   });
-  const repository = makeRepository({ ...SHOP, '.gitignore': 'node_modules\n' });
+  const repository = makeRepository({ ...UNCONFIGURED_SHOP, '.gitignore': 'node_modules\n' });
 
   await Promise.all(
     Object.entries(cheats).map(async ([title, [, caughtAs]]) => {

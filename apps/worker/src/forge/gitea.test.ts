@@ -7,7 +7,7 @@ import { expect, test } from 'vitest';
 import { startRig, until } from '../testing/rig.ts';
 import { codes, RIGHT, SHOP, shopScript } from '../testing/shop.ts';
 
-const QUICK = { ...SHOP, 'capstan.yml': 'checker: false\nreviewers: [correctness]\n' };
+const QUICK = { ...SHOP, 'capstan.yml': `${SHOP['capstan.yml']}checker: false\nreviewers: [correctness]\n` };
 
 describeOnGitea('on Gitea', (gitea) => {
   async function connected(options) {

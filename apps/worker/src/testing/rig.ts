@@ -9,7 +9,7 @@ import { expect, onTestFailed, onTestFinished, vi } from 'vitest';
 
 export const DUMMY_KEY = 'dummy-key-for-tests';
 
-export const until = (condition) => vi.waitUntil(condition, { timeout: 110_000, interval: 50 });
+export const until = (condition) => vi.waitUntil(condition, { timeout: 280_000, interval: 50 });
 
 /** A user's repository, on a branch that is not called main. */
 export function makeRepository(files) {

@@ -14,7 +14,7 @@ export const totalTest = (name, args, expected) =>
 export const cart = (formula) => `export const total = (price, discount = 0) => ${formula};\n`;
 
 /** A small project with one bug: the discount is taken twice. */
-export const SHOP = {
+export const UNCONFIGURED_SHOP = {
   'package.json': JSON.stringify({ name: 'shop', type: 'module', scripts: { test: 'node --test' } }),
   'README.md': '# Shop\n',
   'src/cart.js': cart('price - discount - discount'),
@@ -23,6 +23,9 @@ export const SHOP = {
     "test('free item', () => assert.equal(total(0), 0));",
   ),
 };
+
+/** Starting npm would double the cost of every test run. */
+export const SHOP = { ...UNCONFIGURED_SHOP, 'capstan.yml': 'test: node --test\n' };
 
 export const RIGHT = cart('price - discount');
 export const CHECKER_FILE = 'test/discount.acceptance.test.js';
