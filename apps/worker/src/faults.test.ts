@@ -1,8 +1,11 @@
+import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
+import { pipeline } from 'node:stream';
 import { plan, read, run, steps, submit, write } from '@capstan/demo';
 import { applyCommand, putSecret, registerRepository, secretNames } from '@capstan/store';
 import { gitIn } from '@capstan/workspace/testing/project';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { FAULT_POINTS } from './fault-points.ts';
 import { DUMMY_KEY, makeRepository, startRig, until } from './testing/rig.ts';
 import { codes, RIGHT, SHOP, shopScript } from './testing/shop.ts';
@@ -64,6 +67,25 @@ test('SIGTERM lets the turn under way finish, and starts no other', async () => 
 
   expect(await rig.workers[0].exited).toEqual([0, null]);
   expect([(await rig.ticket(id)).phase, rig.model.calls.length]).toEqual(['code', 1]);
+});
+
+test('a worker that starts while the database refuses it waits, and then works', async () => {
+  const rig = await startRig({ reply: shopScript(), workers: 0 });
+  const id = await rig.add(makeRepository(SHOP), { settings: { checker: false } });
+  const url = new URL(rig.store.databaseUrl);
+  const port = Number(url.port);
+  let callers = 0;
+  // Every other one of the first callers is turned away, so that each part of the start meets a refusal.
+  const door = createServer((socket) => {
+    if (++callers < 20 && callers % 2 === 1) socket.resetAndDestroy();
+    else pipeline(socket, connect(port, url.hostname), socket, () => {});
+  }).listen(0, url.hostname);
+  onTestFinished(() => void door.close());
+  await once(door, 'listening');
+  url.port = door.address().port;
+
+  rig.startWorker({ DATABASE_URL: url.href });
+  expect((await rig.settled(id)).status).toBe('pr_open');
 });
 
 function isRunning(marker) {

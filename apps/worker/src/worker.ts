@@ -9,6 +9,7 @@ import type { Config } from './config.ts';
 import { lazyDemo } from './demo.ts';
 import type { Host } from './host.ts';
 import { JOBS } from './jobs.ts';
+import { persist } from './persist.ts';
 import { repeat } from './repeat.ts';
 import { takeStep } from './take-step.ts';
 
@@ -20,7 +21,7 @@ export interface Worker {
 }
 
 export async function startWorker(config: Config, log: Logger): Promise<Worker> {
-  const store = await openStore(config.databaseUrl, config);
+  const store = await persist(() => openStore(config.databaseUrl, config));
   const interruption = new AbortController();
   setMaxListeners(0, interruption.signal);
   const underWay = new Set<Promise<void>>();
@@ -36,16 +37,13 @@ export async function startWorker(config: Config, log: Logger): Promise<Worker> 
     underWay.delete(work);
   }
 
+  const onError = (err: Error) => log.warn({ err }, 'queue error');
   const host: Host = {
     id: `${hostname()}-${randomUUID().slice(0, 8)}`,
     config,
     log,
     store,
-    queue: openStepQueue(store, {
-      concurrency: config.stepSlots,
-      take,
-      onError: (err) => log.warn({ err }, 'queue error'),
-    }),
+    queue: await persist(() => openStepQueue(store, { concurrency: config.stepSlots, take, onError })),
     workspace: openWorkspace(config.workspace),
     demo: lazyDemo(config.workspace.home),
   };

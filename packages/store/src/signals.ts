@@ -39,6 +39,12 @@ export async function listenForSignals(databaseUrl: string): Promise<{ signals: 
     const [topic, id] = payload.split(':');
     signals.emit(topic as Topic, Number(id));
   };
-  await sql.listen(CHANNEL, forward, () => signals.emit('reconnected'));
-  return { signals, stop: () => sql.end({ timeout: 1 }) };
+  const stop = () => sql.end({ timeout: 1 });
+  await sql
+    .listen(CHANNEL, forward, () => signals.emit('reconnected'))
+    .catch(async (error: unknown) => {
+      await stop();
+      throw error;
+    });
+  return { signals, stop };
 }

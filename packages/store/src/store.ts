@@ -24,7 +24,8 @@ export async function openStore(databaseUrl: string, { encryptionKey }: { encryp
     options: '-c TimeZone=UTC -c idle_in_transaction_session_timeout=10000',
   });
   const db = new PrismaClient({ adapter, transactionOptions: { maxWait: 60_000, timeout: 120_000 } });
-  const [listener] = await Promise.all([listenForSignals(databaseUrl), ensureInstallation(db)]);
+  await ensureInstallation(db);
+  const listener = await listenForSignals(databaseUrl);
   return {
     db,
     signals: listener.signals,

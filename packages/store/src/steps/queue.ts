@@ -5,6 +5,7 @@ import type { Store } from '../store.ts';
 
 const NAME = 'steps';
 const WAKE_AGAIN_SECONDS = 5;
+const RECONNECT_MS = 1000;
 
 /** A step's row is the truth. A job only wakes a worker, so a lost or repeated one does no harm. */
 export interface StepQueue {
@@ -24,7 +25,7 @@ interface StepConsumer {
   onError: (error: Error) => void;
 }
 
-export function openStepQueue(store: Store, { concurrency, take, onError }: StepConsumer): StepQueue {
+export async function openStepQueue(store: Store, { concurrency, take, onError }: StepConsumer): Promise<StepQueue> {
   const connection = new pg.Pool({
     connectionString: store.databaseUrl,
     Client: QuietClient,
@@ -33,10 +34,22 @@ export function openStepQueue(store: Store, { concurrency, take, onError }: Step
   });
   const defaultJobOptions = { removeOnComplete: true, removeOnFail: true };
   const queue = new Queue(NAME, { connection, defaultJobOptions }, createPostgresBackend);
-  const worker = new Worker(NAME, (job) => take(Number(job.data)), { connection, concurrency }, createPostgresBackend);
+  const options = { connection, concurrency, autorun: false, runRetryDelay: RECONNECT_MS };
+  const worker = new Worker(NAME, (job) => take(Number(job.data)), options, createPostgresBackend);
   connection.on('error', onError);
   queue.on('error', onError);
   worker.on('error', onError);
+
+  async function close(): Promise<void> {
+    await Promise.allSettled([worker.close(true), queue.close()]);
+    await connection.end();
+  }
+  // BullMQ remembers a first connection that failed, and would never take a job.
+  await Promise.all([queue.waitUntilReady(), worker.waitUntilReady()]).catch(async (error: unknown) => {
+    await close();
+    throw error;
+  });
+  worker.run().catch(onError);
 
   const wake = async (stepIds: number[]) => {
     if (stepIds.length > 0) await queue.addBulk(stepIds.map((data) => ({ name: 'step', data })));
@@ -57,9 +70,6 @@ export function openStepQueue(store: Store, { concurrency, take, onError }: Step
           .$queryRaw`SELECT id FROM steps WHERE "ticketId" = ${ticketId} AND status = 'queued' AND lease = 0`,
       ),
     pause: () => worker.pause(true),
-    async close() {
-      await Promise.all([worker.close(true), queue.close()]);
-      await connection.end();
-    },
+    close,
   };
 }
