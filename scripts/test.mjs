@@ -1,11 +1,13 @@
 // Every check, cheapest first. One that fails does not stop the rest.
 import { spawnSync } from 'node:child_process';
 
+const long = process.argv.includes('--long');
+
 const CHECKS = [
   ['format', 'oxfmt --check'],
   ['lint', 'npm run --silent lint'],
   ['types', 'npm run --silent typecheck'],
-  ['unit and integration tests', 'vitest run'],
+  ['unit and integration tests', `vitest run${long ? '' : ' --exclude "**/*.long.test.ts"'}`],
   ['browser tests', 'playwright test'],
 ];
 
