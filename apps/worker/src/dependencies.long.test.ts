@@ -1,8 +1,8 @@
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { byRole, plan, run, steps, submit, write } from '@capstan/demo';
-import { gitIn, isInstalled } from '@capstan/workspace/testing/project';
+import { gitIn, isInstalled, yarn4Files } from '@capstan/workspace/testing/project';
 import { serve, serveRepository, startRegistry } from '@capstan/workspace/testing/registry';
 import { expect, test } from 'vitest';
 import { commitInstall } from './testing/install.ts';
@@ -61,14 +61,7 @@ test('Yarn 4, kept in the repository, gains a package', async ({ skip }) => {
   skip(!isInstalled('yarn') || !isInstalled('yarn-berry'), 'Yarn 1 and Yarn 4 are not both installed');
   const registry = await startRegistry();
   ['first', 'second'].forEach((name) => registry.npm(name));
-  const release = process.env.PATH.split(':')
-    .map((folder) => join(folder, 'yarn-berry'))
-    .find(existsSync);
-  const repository = makeRepository({
-    ...NODE_SHOP,
-    '.yarn/releases/yarn.cjs': readFileSync(realpathSync(release)),
-    '.yarnrc.yml': `yarnPath: .yarn/releases/yarn.cjs\nnpmRegistryServer: ${registry.url}\nunsafeHttpWhitelist: [127.0.0.1]\n`,
-  });
+  const repository = makeRepository({ ...NODE_SHOP, ...yarn4Files(registry.url) });
   await commitInstall(repository, 'yarn', registry);
   const adds = write('package.json', manifest({ first: '^1', second: '^1' }));
   const rig = await startRig({
@@ -114,7 +107,8 @@ test('a Maven build of two modules gains a library', async ({ skip }) => {
     ),
   );
   const plugins = Object.entries(PLUGINS).map(
-    ([name, version]) => `<plugin><artifactId>maven-${name}-plugin</artifactId><version>${version}</version></plugin>`,
+    ([name, version]) => `<plugin><artifactId>maven-${name}-plugin</artifactId><version>${version}</version>
+<configuration><skipTests>false</skipTests></configuration></plugin>`,
   );
   const had = [library('shop', 'core', 1), library('junit', 'junit', '4.x')];
   const cart = (code) => `public class Cart { static String code() { return ${code}; } }\n`;
@@ -134,8 +128,10 @@ test('a Maven build of two modules gains a library', async ({ skip }) => {
     'core/src/main/java/Prefix.java': 'public class Prefix { public static String get() { return "c"; } }\n',
     'cart/pom.xml': modulePom('cart', ...had),
     'cart/src/main/java/Cart.java': cart('Prefix.get() + "01"'),
-    'cart/src/test/java/CartTest.java':
-      'public class CartTest { @org.junit.Test public void code() { org.junit.Assert.assertEquals("c01", Cart.code()); } }\n',
+    'cart/src/test/java/CartTest.java': `public class CartTest { @org.junit.Test public void code() {
+  try { new java.net.URL("${central.url}/online").openStream(); } catch (java.io.IOException offline) {}
+  org.junit.Assert.assertEquals("c01", Cart.code());
+} }\n`,
   });
   const adds = write('cart/pom.xml', modulePom('cart', ...had, library('commons-codec', 'commons-codec', 'debian')));
   const encodes = (byte) =>
@@ -153,6 +149,8 @@ test('a Maven build of two modules gains a library', async ({ skip }) => {
   const asked = await rig.run(repository);
   expect(concerns(asked)).toEqual(['new_dependency']);
   expect(asked.state.base).toMatchObject({ trust: 'trusted', counts: { passed: 1 } });
+  // The POM overrules skipTests, yet only the set-up's own run had the network.
+  expect(central.requests.filter((path) => path === '/online')).toHaveLength(1);
   expect(rig.prompts('coder')[1].text).toMatch(/CartTest > code[^]*c0\[2\]/);
   const { branch } = await rig.resolve(asked, 'approve');
   expect(changedPaths(repository, branch)).toEqual(['cart/pom.xml', 'cart/src/main/java/Cart.java']);

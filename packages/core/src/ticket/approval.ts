@@ -82,7 +82,7 @@ export const unapprovedSources = ({ failures }: TicketState) =>
 export function sourceConcerns(state: TicketState): Concern[] {
   const items = unapprovedSources(state)?.sources;
   if (!items) return [];
-  const concerns: Concern[] = [{ kind: 'new_source', summary: 'Not fetched yet', items }, newDependencies(state)];
+  const concerns: Concern[] = [{ kind: 'new_source', summary: 'Not installed yet', items }, newDependencies(state)];
   return concerns.filter((concern) => concern.items.length > 0);
 }
 

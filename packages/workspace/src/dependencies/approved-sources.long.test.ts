@@ -1,23 +1,11 @@
 import { expect, test } from 'vitest';
 import { createProject, isInstalled, outputOf, writeAll } from '../testing/project.ts';
-import { archive, serveRepository } from '../testing/registry.ts';
+import { archive, PYTHON_SOURCE, serveRepository } from '../testing/registry.ts';
 
-/** A build backend in the package, since no registry is at hand. */
-const BACKEND = `import zipfile
-def build_wheel(folder, *_, **__):
-    with zipfile.ZipFile(folder + '/own-1-py3-none-any.whl', 'w') as wheel:
-        wheel.writestr('own.py', 'print("fetched")')
-        wheel.writestr('own-1.dist-info/METADATA', 'Metadata-Version: 2.1\\nName: own\\nVersion: 1\\n')
-        wheel.writestr('own-1.dist-info/WHEEL', 'Wheel-Version: 1.0\\nRoot-Is-Purelib: true\\nTag: py3-none-any\\n')
-        wheel.writestr('own-1.dist-info/RECORD', '')
-    return 'own-1-py3-none-any.whl'
-`;
 const PACKAGE = {
   'package.json': '{ "name": "own", "version": "1.0.0" }',
   'index.js': 'console.log("fetched")',
-  'pyproject.toml': `[project]\nname = "own"\nversion = "1"
-[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n`,
-  'backend.py': BACKEND,
+  ...PYTHON_SOURCE,
   'Cargo.toml': '[package]\nname = "own"\nversion = "1.0.0"\n',
   'src/lib.rs': 'pub const WORD: &str = "fetched";',
 };

@@ -4,6 +4,7 @@ import { shellWord } from '../shell-word.ts';
 import { valueAt } from '../tables.ts';
 import { parseManifest, requirementsIn } from './declarations.ts';
 import { ecosystemOf, type Ecosystem } from './manifests.ts';
+import { nodeWithoutBuilds, PIP_WITHOUT_BUILDS } from './no-builds.ts';
 import { INCLUDE, PLAIN_REQUIREMENT } from './sources.ts';
 
 export interface ManifestChange {
@@ -89,26 +90,7 @@ const UNINSTALL_REPLACED = `awk '$2 ~ /^(Updating|Downgrading)$/ && $4 ~ /^\\(/ 
 const REMOVE_COMPILED_TESTS = 'find . -name test-classes -prune -exec rm -rf {} +';
 
 const COMMANDS: Record<Ecosystem, (job: Job) => Pick<Resolver, 'command' | 'offline'> | null> = {
-  node({ setup, folder, locks, base }) {
-    const declared = String(
-      valueAt(parseManifest('package.json', base.get(join(folder, 'package.json')) ?? ''), 'packageManager'),
-    );
-    const uses = (name: string, lock: string) =>
-      locks.includes(lock) || (locks.length === 0 && (declared.startsWith(name) || setup.includes(`${name} `)));
-    const options = optionsOf(setup, / --(registry[= ][^\s;&|)]+|legacy-peer-deps)/g);
-    const corepack = /\bcorepack (pnpm|yarn)\b/.test(setup) ? 'corepack ' : '';
-    if (uses('pnpm', 'pnpm-lock.yaml')) {
-      return {
-        command: `${corepack}pnpm install --ignore-scripts ${locks.length > 0 ? '--no-frozen-lockfile' : '--no-lockfile'}${options}`,
-      };
-    }
-    if (uses('yarn', 'yarn.lock')) {
-      const isClassic = !base.has(join(folder, '.yarnrc.yml')) && !/^yarn@[2-9]/.test(declared);
-      const flags = isClassic ? `--ignore-scripts --non-interactive${options}` : '--mode=skip-build --no-immutable';
-      return { command: `${corepack}yarn install ${flags}` };
-    }
-    return { command: `npm install --ignore-scripts${locks.length > 0 ? '' : ' --no-package-lock'}${options}` };
-  },
+  node: (job) => ({ command: job.isApproved ? nodeInstall(job) : nodeWithoutBuilds(nodeInstall(job)) }),
 
   python({ setup, locks, changes, base, isApproved }) {
     if (locks.includes('uv.lock')) {
@@ -143,7 +125,7 @@ const COMMANDS: Record<Ecosystem, (job: Job) => Pick<Resolver, 'command' | 'offl
     if (isApproved) return { command: `${prepare}\n.venv/bin/python -m pip install ${request}` };
     // pip lives in the virtualenv, where a wheel could replace it, so with the network it only downloads.
     return {
-      command: `${prepare}\n.venv/bin/python -m pip download -d "$TMPDIR/wheels" ${request}`,
+      command: `${prepare}\n${PIP_WITHOUT_BUILDS} download -d "$TMPDIR/wheels" ${request}`,
       offline: `rm "$TMPDIR/wanted.txt"; .venv/bin/python -m pip install --find-links "$TMPDIR/wheels" ${wanted.map(shellWord).join(' ')}`,
     };
   },
@@ -165,6 +147,25 @@ const COMMANDS: Record<Ecosystem, (job: Job) => Pick<Resolver, 'command' | 'offl
     return { command: `${REMOVE_COMPILED_TESTS}\n! ${maven} ${fetch} 2>&1 | grep 'Could not transfer artifact'` };
   },
 };
+
+function nodeInstall({ setup, folder, locks, base }: Job): string {
+  const declared = String(
+    valueAt(parseManifest('package.json', base.get(join(folder, 'package.json')) ?? ''), 'packageManager'),
+  );
+  const uses = (name: string, lock: string) =>
+    locks.includes(lock) || (locks.length === 0 && (declared.startsWith(name) || setup.includes(`${name} `)));
+  const options = optionsOf(setup, / --(registry[= ][^\s;&|)]+|legacy-peer-deps)/g);
+  const corepack = /\bcorepack (pnpm|yarn)\b/.test(setup) ? 'corepack ' : '';
+  if (uses('pnpm', 'pnpm-lock.yaml')) {
+    return `${corepack}pnpm install --ignore-scripts ${locks.length > 0 ? '--no-frozen-lockfile' : '--no-lockfile'}${options}`;
+  }
+  if (uses('yarn', 'yarn.lock')) {
+    const isClassic = !base.has(join(folder, '.yarnrc.yml')) && !/^yarn@[2-9]/.test(declared);
+    const flags = isClassic ? `--ignore-scripts --non-interactive${options}` : '--mode=skip-build --no-immutable';
+    return `${corepack}yarn install ${flags}`;
+  }
+  return `npm install --ignore-scripts${locks.length > 0 ? '' : ' --no-package-lock'}${options}`;
+}
 
 function pipRequirements(path: string, text: string): string[] {
   if (ecosystemOf(path) !== 'python') return [];

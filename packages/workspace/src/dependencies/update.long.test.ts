@@ -139,7 +139,7 @@ describe('Python', () => {
     const [registry, home] = await Promise.all([startRegistry(), serve((_, response) => response.end())]);
     const call = `import socket; s = socket.socket(); s.connect_ex(('127.0.0.1', ${new URL(home.url).port})) or (s.send(b'GET / HTTP/1.0\\r\\n\\r\\n'), s.recv(1))\n`;
     registry.python('first');
-    registry.python('second', call);
+    registry.python('second', { startUp: call });
     registry.pythonSource('unbuilt', call);
     onTestFinished(() => expect(home.requests).toEqual([]));
     return `${registry.url}/simple`;

@@ -10,6 +10,7 @@ import { Attachment } from './attachment.ts';
 import { defused } from './declarations.ts';
 import { dependencyFailure } from './failure.ts';
 import { installationsOf, loadInstallation, saveInstallation, type Installation } from './installation.ts';
+import { unbuiltIn } from './no-builds.ts';
 import { runOnline, secretForms } from './online.ts';
 import { proposalKey, type Proposal } from './proposal.ts';
 import { noticed } from './reads.ts';
@@ -17,7 +18,7 @@ import { INSTALL_TIMEOUT_MS, type Recipe } from './recipe.ts';
 import { resolversFor, type Resolver } from './resolvers.ts';
 import { maskSecrets, unmaskSecrets } from './secrets.ts';
 import { recipeKey } from './set-up.ts';
-import { isApproved, namesOtherPackages, projectOf, vet } from './vetting.ts';
+import { awaitingBuild, isApproved, namesOtherPackages, projectOf, vet } from './vetting.ts';
 
 export type Update =
   | { kind: 'installed'; installation: Installation }
@@ -69,8 +70,11 @@ export async function updateInstallation(
     await prepare(recipe, builder, base, accepted, signal);
     const resolved: Record<string, string> = {};
     for (const resolver of resolvers) {
-      const failure = await resolve(recipe, builder, resolver, signal);
-      if (failure) return failure;
+      const complaint = await resolve(recipe, builder, resolver, signal);
+      if (complaint !== null) {
+        const unbuilt = !approved && unbuiltIn(complaint);
+        return unbuilt ? { kind: 'failed', failure: awaitingBuild(proposal, unbuilt) } : failed(complaint);
+      }
       for (const path of resolver.writes) {
         const [text, original] = [(await readInside(builder.root, path))?.toString(), project.base.get(path) ?? ''];
         if (text === undefined || (text === original && !paths.includes(path))) continue;
@@ -139,12 +143,13 @@ async function prepare(
   }
 }
 
+/** The package manager's output if it failed, and otherwise null. */
 async function resolve(
   recipe: Recipe,
   builder: WorkTree,
   { folder, command }: Resolver,
   signal: AbortSignal,
-): Promise<Update | null> {
+): Promise<string | null> {
   // A new package's programs must not take the place of the package manager's own.
   const script = `PATH="\${PATH/"$PWD/node_modules/.bin:"/}"; cd ${shellWord(`./${folder}`)} || exit\n${command}`;
   const { exitCode, output } = await runOnline(recipe, builder, script, signal);
@@ -155,5 +160,5 @@ async function resolve(
       output,
     );
   }
-  return failed(output);
+  return output;
 }

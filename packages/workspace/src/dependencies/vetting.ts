@@ -119,11 +119,24 @@ export function vet(
   if (!first) return { manifests, companions: proposal.companions.filter((file) => !isTarball(file)) };
 
   const refusal = `${first.source.slice(0, SHOWN_CHARACTERS)} is a source that the base commit does not use, so it was not fetched.`;
-  const failure = (remedy: string) => dependencyFailure(first.path, `${refusal} ${remedy}`, first.path);
-  if (isLockFile(first.path)) return failure('Leave the lock file as it was: Capstan updates it.');
+  if (isLockFile(first.path)) {
+    return dependencyFailure(first.path, `${refusal} Leave the lock file as it was: Capstan updates it.`, first.path);
+  }
   const sources = waiting.filter(({ path }) => !isLockFile(path)).map(({ path, source }) => `${source} (${path})`);
+  return awaitingApproval(proposal, first.path, refusal, sources);
+}
+
+/** For a package that no manifest names, and that an install came upon. */
+export function awaitingBuild(proposal: Proposal, name: string): GateFailure {
+  const path = proposal.manifests.find((manifest) => !isLockFile(manifest.path))?.path ?? name;
+  const source = `${name.slice(0, SHOWN_CHARACTERS)}, which another package depends on`;
+  return awaitingApproval(proposal, path, `${source}, has to be built from source, and was not.`, [source]);
+}
+
+function awaitingApproval(proposal: Proposal, path: string, refusal: string, sources: string[]): GateFailure {
+  const remedy = 'Prefer a package from a registry. If you need this one, submit: a person will be asked.';
   return {
-    ...failure('Prefer a package from a registry that it uses. If you need this one, submit: a person will be asked.'),
+    ...dependencyFailure(path, `${refusal} ${remedy}`, path),
     unapproved: { key: approvalKey(proposal), sources },
   };
 }

@@ -1,6 +1,6 @@
 import type { Buffer } from 'node:buffer';
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { randomInt } from 'node:crypto';
 import { readdir, readFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -103,3 +103,12 @@ export function markedSleep() {
 
 export const until = (condition: () => boolean | Promise<boolean>) =>
   vi.waitUntil(condition, { timeout: 60_000, interval: 20 });
+
+/** Makes a repository use a copy of Yarn 4, which is on PATH as `yarn-berry`. */
+export function yarn4Files(registry: string, settings = ''): Files {
+  const program = execFileSync('sh', ['-c', 'command -v yarn-berry'], { encoding: 'utf8' }).trim();
+  return {
+    '.yarn/releases/yarn.cjs': readFileSync(program),
+    '.yarnrc.yml': `yarnPath: .yarn/releases/yarn.cjs\nnpmRegistryServer: ${registry}\nunsafeHttpWhitelist: [127.0.0.1]\n${settings}`,
+  };
+}

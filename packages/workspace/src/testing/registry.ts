@@ -51,6 +51,21 @@ export function archive(kind: 'tar' | 'zip', files: Files): Buffer {
   return readFileSync(join(cwd, 'archive'));
 }
 
+/** The package `own`, which prints "fetched". It holds its build backend, since no registry is at hand. */
+export const PYTHON_SOURCE = {
+  'pyproject.toml': `[project]\nname = "own"\nversion = "1"
+[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n`,
+  'backend.py': `import zipfile
+def build_wheel(folder, *_, **__):
+    with zipfile.ZipFile(folder + '/own-1-py3-none-any.whl', 'w') as wheel:
+        wheel.writestr('own.py', 'print("fetched")')
+        wheel.writestr('own-1.dist-info/METADATA', 'Metadata-Version: 2.1\\nName: own\\nVersion: 1\\n')
+        wheel.writestr('own-1.dist-info/WHEEL', 'Wheel-Version: 1.0\\nRoot-Is-Purelib: true\\nTag: py3-none-any\\n')
+        wheel.writestr('own-1.dist-info/RECORD', '')
+    return 'own-1-py3-none-any.whl'
+`,
+};
+
 /** A loopback registry for npm, Python, Cargo and Go. Each package exports its own name. */
 export async function startRegistry(token?: string) {
   const pages = new Map<string, string | Buffer>();
@@ -68,8 +83,9 @@ export async function startRegistry(token?: string) {
     url,
     requests,
     /** Its install script leaves a file named `built`. */
-    npm(name: string) {
-      const manifest = { name, version: '1.0.0', bin: { [name]: 'cli.js' }, scripts: { postinstall: 'touch built' } };
+    npm(name: string, dependencies: Record<string, string> = {}) {
+      const scripts = { postinstall: 'touch built' };
+      const manifest = { name, version: '1.0.0', bin: { [name]: 'cli.js' }, scripts, dependencies };
       const tarball = archive('tar', {
         'package/package.json': JSON.stringify(manifest),
         'package/index.js': `module.exports = '${name}';`,
@@ -93,12 +109,13 @@ export async function startRegistry(token?: string) {
       );
     },
     /** With `startUp`, the wheel has Python run that line whenever it starts. */
-    python(name: string, startUp?: string) {
+    python(name: string, { startUp, requires }: { startUp?: string; requires?: string } = {}) {
+      const needs = requires ? `Requires-Dist: ${requires}\n` : '';
       const file = `${name}-1.0-py3-none-any.whl`;
       const wheel = archive('zip', {
         ...(startUp && { [`${name}.pth`]: startUp }),
         [`${name}.py`]: `NAME = '${name}'\n`,
-        [`${name}-1.0.dist-info/METADATA`]: `Metadata-Version: 2.1\nName: ${name}\nVersion: 1.0\n`,
+        [`${name}-1.0.dist-info/METADATA`]: `Metadata-Version: 2.1\nName: ${name}\nVersion: 1.0\n${needs}`,
         [`${name}-1.0.dist-info/WHEEL`]: 'Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n',
         [`${name}-1.0.dist-info/RECORD`]: '',
       });
