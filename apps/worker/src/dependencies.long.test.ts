@@ -124,14 +124,15 @@ test('a Maven build of two modules gains a library', async ({ skip }) => {
 <properties><maven.compiler.release>11</maven.compiler.release></properties>
 <build><plugins>${plugins.join('')}</plugins></build>`,
     ),
-    'core/pom.xml': modulePom('core'),
+    'core/pom.xml': modulePom('core', library('junit', 'junit', '4.x')),
+    'core/src/test/java/NetworkTest.java': `public class NetworkTest { @org.junit.Test public void calls() {
+  try { new java.net.URL("${central.url}/online").openStream(); } catch (java.io.IOException offline) {}
+} }\n`,
     'core/src/main/java/Prefix.java': 'public class Prefix { public static String get() { return "c"; } }\n',
     'cart/pom.xml': modulePom('cart', ...had),
     'cart/src/main/java/Cart.java': cart('Prefix.get() + "01"'),
-    'cart/src/test/java/CartTest.java': `public class CartTest { @org.junit.Test public void code() {
-  try { new java.net.URL("${central.url}/online").openStream(); } catch (java.io.IOException offline) {}
-  org.junit.Assert.assertEquals("c01", Cart.code());
-} }\n`,
+    'cart/src/test/java/CartTest.java':
+      'public class CartTest { @org.junit.Test public void code() { org.junit.Assert.assertEquals("c01", Cart.code()); } }\n',
   });
   const adds = write('cart/pom.xml', modulePom('cart', ...had, library('commons-codec', 'commons-codec', 'debian')));
   const encodes = (byte) =>
@@ -148,7 +149,7 @@ test('a Maven build of two modules gains a library', async ({ skip }) => {
 
   const asked = await rig.run(repository);
   expect(concerns(asked)).toEqual(['new_dependency']);
-  expect(asked.state.base).toMatchObject({ trust: 'trusted', counts: { passed: 1 } });
+  expect(asked.state.base).toMatchObject({ trust: 'trusted', counts: { passed: 2 } });
   // The POM overrules skipTests, yet only the set-up's own run had the network.
   expect(central.requests.filter((path) => path === '/online')).toHaveLength(1);
   expect(rig.prompts('coder')[1].text).toMatch(/CartTest > code[^]*c0\[2\]/);
