@@ -127,6 +127,7 @@ test('a Maven build of two modules gains a library', async ({ skip }) => {
     'core/pom.xml': modulePom('core', library('junit', 'junit', '4.x')),
     'core/src/test/java/NetworkTest.java': `public class NetworkTest { @org.junit.Test public void calls() {
   try { new java.net.URL("${central.url}/online").openStream(); } catch (java.io.IOException offline) {}
+  org.junit.Assert.fail("Inherited, and must not keep the next module's tests from running");
 } }\n`,
     'core/src/main/java/Prefix.java': 'public class Prefix { public static String get() { return "c"; } }\n',
     'cart/pom.xml': modulePom('cart', ...had),
@@ -149,7 +150,7 @@ test('a Maven build of two modules gains a library', async ({ skip }) => {
 
   const asked = await rig.run(repository);
   expect(concerns(asked)).toEqual(['new_dependency']);
-  expect(asked.state.base).toMatchObject({ trust: 'trusted', counts: { passed: 2 } });
+  expect(asked.state.base).toMatchObject({ trust: 'trusted', counts: { passed: 1, failed: 1 } });
   // The POM overrules skipTests, yet only the set-up's own run had the network.
   expect(central.requests.filter((path) => path === '/online')).toHaveLength(1);
   expect(rig.prompts('coder')[1].text).toMatch(/CartTest > code[^]*c0\[2\]/);

@@ -22,7 +22,7 @@ export interface BaseRun {
   foundNoTests: boolean;
   failures: GateFailure[];
   failedChecks: OldCheck[];
-  /** What the test command complains of besides its tests. */
+  /** What the test command complains of besides its tests. Null when it exits with 0. */
   errors: OldCheck | null;
   /** Why no change could ever pass, with the remedy. */
   unusable: string | null;
@@ -79,7 +79,7 @@ async function measure(bench: Bench): Promise<BaseRun> {
       foundNoTests: foundNoTests(run),
       failures: [...(await explainFailures('tests', failedIn(run), run.output, tree)), ...whole, ...checkFailures],
       failedChecks,
-      errors: errorsOnBase(site, run),
+      errors: run.exitCode === 0 ? null : errorsOnBase(site, run),
       unusable: cause ? `${cause}\n${whole[0]?.detail}` : null,
       durationMs: run.durationMs,
       longestMs: Math.max(run.durationMs, checks.longestMs),

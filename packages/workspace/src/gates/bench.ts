@@ -29,7 +29,7 @@ export interface Bench {
 }
 
 /** Raise it when an entry's shape or meaning changes. */
-const CACHE_VERSION = 3;
+const CACHE_VERSION = 4;
 
 export const knownSecrets = ({ secrets, otherSecrets = [] }: Bench): string[] => [
   ...Object.values(secrets),

@@ -37,7 +37,7 @@ describe('blame', () => {
     const old = `${MATH}// TODO old\n`;
     const { judge } = await createBench(
       { ...NODE_PROJECT, 'math.js': old, 'test/math.test.js': nodeTests(ADDS, BROKEN) },
-      { test: `${compiler}; node --test` },
+      { test: `${compiler}; node --test; ! grep -q TODO math.js` },
     );
     const chatty = nodeTests("test('logs', () => console.log('error: math.js is fine'));");
     expect((await judge({ 'math.js': `\n${old}`, 'test/log.test.js': chatty })).failures).toEqual([]);
@@ -45,6 +45,16 @@ describe('blame', () => {
     expect(failures).toMatchObject([
       { gate: 'tests', detail: expect.stringMatching(/new:\s+math.js:4:1: error: unfinished new$/) },
     ]);
+  });
+
+  test('a test that fails on the base keeps neither a later suite nor a later step from failing', async () => {
+    const { judge } = await createBench(
+      { ...NODE_PROJECT, 'test/math.test.js': nodeTests(BROKEN), 'later/math.js': nodeTests(ADDS) },
+      { test: 'node --test && node later/math.js && test ! -e stray' },
+    );
+    expect(await judge(HARMLESS)).toMatchObject({ failures: [], counts: { passed: 1, failed: 1 } });
+    expect(failingTests((await judge({ 'math.js': WRONG_MATH })).failures)).toEqual(['later/math.js > adds']);
+    expect((await judge({ stray: 'x' })).failures[0].detail).toContain('other than its inherited failures');
   });
 
   test('a test that fails and then passes is flaky, unless the ticket is to mend it', async () => {

@@ -11,10 +11,10 @@ export async function runAllowingFlakes(
   command: string,
   mayBeFlaky: (test: TestResult) => boolean,
 ): Promise<{ run: TestRun; flaky: string[] }> {
-  const first = await runTests(site, command);
+  const first = await runTests(site, command, 'go-on');
   if (!first.report || faultOf(first, site.timeoutMs) || !failedIn(first).some(mayBeFlaky))
     return { run: first, flaky: [] };
-  const second = await runTests(site, command);
+  const second = await runTests(site, command, 'go-on');
   if (!second.report || faultOf(second, site.timeoutMs)) return { run: first, flaky: [] };
 
   const earlier = new Map(first.report.tests.map((test) => [test.name, test]));
@@ -28,7 +28,8 @@ export async function runAllowingFlakes(
     flaky.push(test.name);
     return { ...test, outcome: 'passed', message: '' };
   });
-  const exitCode = tests.some(({ outcome }) => outcome === 'failed') ? first.exitCode : 0;
+  const withoutFlakes = second.wentOn ? second.exitCode : 0;
+  const exitCode = tests.some(({ outcome }) => outcome === 'failed') ? first.exitCode : withoutFlakes;
   return { run: { ...first, exitCode, report: { tests, fault: null } }, flaky };
 }
 

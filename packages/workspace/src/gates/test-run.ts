@@ -2,6 +2,7 @@ import { lstat, mkdtemp, readdir, readFile, realpath } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { shellWord } from '../shell-word.ts';
 import type { Tree } from '../detect/tree.ts';
+import { exists } from '../disk/files.ts';
 import type { Checkout, RunResult } from '../index.ts';
 import { readRun } from '../reports/read-report.ts';
 import { installRecorders } from '../reports/recorders.ts';
@@ -11,6 +12,7 @@ import { cleanerOf, type Bench } from './bench.ts';
 export const OUTPUT_LIMIT = 16_000_000;
 const REPORTS_LIMIT_BYTES = 100_000_000;
 const SUREFIRE_REPORTS = '**/target/surefire-reports/TEST-*.xml';
+const MAVEN_WENT_ON = /^\[ERROR\] There (are test failures|was a timeout)/m;
 
 /** A checkout in which tests are run. */
 export interface TestSite {
@@ -24,10 +26,19 @@ export interface TestRun extends RunResult {
   command: string;
   /** Null when the runner gave no result for each test. */
   report: Report | null;
+  /** A runner passed over its failures, so the exit code is that of the rest of the command. */
+  wentOn?: boolean;
 }
 
-/** Runs a test command and gathers its result for each test, from whatever the runner offers. */
-export async function runTests({ bench, checkout, tree, timeoutMs }: TestSite, command: string): Promise<TestRun> {
+/**
+ * Runs a test command and gathers its result for each test, from whatever the runner offers. With `go-on`, a failed
+ * test neither stops the command nor sets its exit code, as far as the recorders can see to that.
+ */
+export async function runTests(
+  { bench, checkout, tree, timeoutMs }: TestSite,
+  command: string,
+  mode: 'record' | 'go-on' = 'record',
+): Promise<TestRun> {
   const { settings, signal } = bench;
   const folder = await mkdtemp(join(await realpath(checkout.scratch.host), 'run-'));
   await installRecorders(folder);
@@ -35,7 +46,7 @@ export async function runTests({ bench, checkout, tree, timeoutMs }: TestSite, c
   const isRecorded = !settings.report || (command !== settings.test && command !== settings.quickTest);
   const glob = settings.report ?? (tree.has('pom.xml') ? SUREFIRE_REPORTS : '');
   const script = join(checkout.scratch.sandbox, basename(folder), 'run.sh');
-  const words = ['bash', script, command, glob, isRecorded ? 'record' : ''];
+  const words = ['bash', script, command, glob, isRecorded ? mode : 'plain'];
   const run = await checkout.run(words.map(shellWord).join(' '), {
     timeoutMs,
     signal,
@@ -62,8 +73,13 @@ export async function runTests({ bench, checkout, tree, timeoutMs }: TestSite, c
     title: tidy(title).slice(0, 500).toWellFormed(),
     message: message && tidy(message),
   }));
+  const wentOn = (await exists(join(folder, 'went-on'))) || MAVEN_WENT_ON.test(output);
+  // A failure that was passed over and is in no report, say because the output was redirected, must not be lost.
+  const isUnreported = wentOn && !tests?.some(({ outcome }) => outcome === 'failed');
   return {
     ...run,
+    exitCode: isUnreported && run.exitCode === 0 ? 1 : run.exitCode,
+    wentOn,
     command,
     output,
     report: report && { tests: tests ?? [], fault: report.fault && tidy(report.fault) },

@@ -3,9 +3,8 @@ import { pathsOf, type Change } from '../change/change.ts';
 import { runnerChanges } from '../change/runner-changes.ts';
 import { countTests, type TestResult } from '../reports/report.ts';
 import type { BaseRun, KnownTest } from './base-run.ts';
-import { addedTo } from './checks.ts';
 import { traceTests } from './lineage.ts';
-import { besideTests } from './masked-errors.ts';
+import { maskedFailure } from './masked-errors.ts';
 import { commandFailure, failedIn } from './run-fault.ts';
 import { runAllowingFlakes, suiteFailures } from './suite.ts';
 import type { TestSite, TestRun } from './test-run.ts';
@@ -61,9 +60,8 @@ export async function testsGate(
     failedIn(run).some((test) => test.title === '' && !inherited.has(test.name));
   const absent = stoppedShort ? [] : ran.filter(({ name, title }) => title !== '' && !heirs.has(name));
   if (owesEvidence && failures.length === 0) {
-    const masked =
-      run.exitCode !== 0 && base.errors && addedTo(base.errors, besideTests(site, run), change, checkerFiles);
-    const unreported = masked || (await cutShortFailure(site, run, absent, change));
+    const masked = maskedFailure(site, run, { base, change, checkerFiles });
+    const unreported = masked ?? (await cutShortFailure(site, run, absent, change));
     if (unreported) failures.push(unreported);
   }
   return {

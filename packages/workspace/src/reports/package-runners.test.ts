@@ -30,7 +30,7 @@ async function record(script, tests) {
     TERM: 'dumb',
     npm_config_update_notifier: 'false',
   };
-  const { stderr } = spawnSync('bash', [join(recorders, 'run.sh'), 'npm test', '', 'record'], {
+  const { stderr, status } = spawnSync('bash', [join(recorders, 'run.sh'), 'npm test', '', 'go-on'], {
     cwd: project,
     env,
     encoding: 'utf8',
@@ -39,13 +39,14 @@ async function record(script, tests) {
   const journals = readdirSync(join(recorders, 'results')).map((name) =>
     readFileSync(join(recorders, 'results', name), 'utf8'),
   );
+  expect(status, stderr).toBe(0);
   return { report: readRun({ files: [], journals, output: '' }), stderr, file: join(project, 'test/math.test.js') };
 }
 
 test.for([
-  ['vitest', 'vitest --globals'],
-  ['mocha', 'mocha --reporter dot'],
-  ['jest', 'NODE_OPTIONS=--experimental-vm-modules jest'],
+  ['vitest', 'vitest --globals --bail=1'],
+  ['mocha', 'mocha --bail --reporter dot'],
+  ['jest', 'NODE_OPTIONS=--experimental-vm-modules jest --bail'],
 ])('%s', async ([runner, script], { skip }) => {
   skip(!PATH.split(':').some((folder) => existsSync(join(folder, runner))), `${runner} is not on PATH`);
   const { report, stderr, file } = await record(script, TESTS);

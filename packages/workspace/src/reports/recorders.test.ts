@@ -5,11 +5,15 @@ import { createBench, nodeTests } from '../gates/testing/bench.ts';
 import { openTree } from '../detect/tree.ts';
 
 /** Runs the detected test command, or the given one, with the real runner. */
-async function resultsOf(files, command?: string) {
+async function runOf(files, command?: string) {
   const { bench, checkout, mirror, base } = await createBench(files, command ? { test: command } : {});
   const site = { bench, checkout: await checkout(), tree: await openTree(mirror, base), timeoutMs: 100_000 };
-  const { report, output } = await runTests(site, bench.settings.test);
-  expect(report, output).toMatchObject({ fault: null });
+  return runTests(site, bench.settings.test, 'go-on');
+}
+
+async function resultsOf(files, command?: string) {
+  const { report, output, exitCode } = await runOf(files, command);
+  expect({ ...report, exitCode }, output).toMatchObject({ fault: null, exitCode: 0 });
   const failed = report.tests.filter(({ outcome }) => outcome === 'failed');
   return {
     outcomes: report.tests.map(({ name, outcome }) => `${outcome} ${name}`).toSorted(),
@@ -82,11 +86,17 @@ test('unittest, with subtests', async () => {
   expect(said).toMatch(/n=2[^]*2 != 1/);
 });
 
-test.runIf(isInstalled('cargo'))('cargo', async () => {
-  const { outcomes, said } = await resultsOf({
-    'Cargo.toml': '[package]\nname = "calc"\nversion = "0.1.0"\n\n[lib]\ndoctest = false\n',
-    'src/lib.rs': '#[test]\nfn adds() { assert_eq!(1 + 1, 3); }\n#[test]\nfn fine() {}\n',
-  });
-  expect(outcomes).toEqual(['failed calc > adds', 'passed calc > fine']);
+const CRATE = {
+  'Cargo.toml': '[package]\nname = "calc"\nversion = "0.1.0"\n\n[lib]\ndoctest = false\n',
+  'src/lib.rs': '#[test]\nfn adds() { assert_eq!(1 + 1, 3); }\n#[test]\nfn fine() {}\n',
+};
+
+test.runIf(isInstalled('cargo'))('cargo, with a target after the one that fails', async () => {
+  const { outcomes, said } = await resultsOf({ ...CRATE, 'tests/later.rs': '#[test]\nfn runs() {}\n' }, 'cargo test');
+  expect(outcomes).toEqual(['failed calc > adds', 'passed calc > fine', 'passed tests/later.rs > runs']);
   expect(said).toMatch(/left: 2\s+right: 3/);
+});
+
+test.runIf(isInstalled('cargo'))('a failure that no report shows keeps its exit code', async () => {
+  expect(await runOf(CRATE, 'cargo test > log 2>&1')).toMatchObject({ report: null, exitCode: 1 });
 });

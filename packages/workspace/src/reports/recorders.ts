@@ -15,6 +15,7 @@ import vitest from './recorders/vitest.mjs?raw';
 const FILES = {
   'run.sh': run,
   'environment.sh': environment,
+  'bin/cargo': launch,
   'bin/go': launch,
   'bin/node': launch,
   'bin/python': launch,

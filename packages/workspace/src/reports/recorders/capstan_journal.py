@@ -2,8 +2,9 @@ import json
 import os
 import time
 
-RESULTS = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "results")
-PATH = os.path.join(RESULTS, "%d-%d.jsonl" % (time.time() * 1000, os.getpid()))
+HERE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+GOES_ON = os.path.exists(os.path.join(HERE, "go-on"))
+PATH = os.path.join(HERE, "results", "%d-%d.jsonl" % (time.time() * 1000, os.getpid()))
 # Tests are free to mock these.
 _open, _dumps = open, json.dumps
 
@@ -25,3 +26,10 @@ def start():
 def end():
     os.environ.pop("CAPSTAN_INSIDE_TEST", None)
     note("ended")
+
+
+def go_on_after_failure():
+    """True when the runner is to exit with 0 all the same."""
+    if GOES_ON:
+        _open(os.path.join(HERE, "went-on"), "a").close()
+    return GOES_ON

@@ -4,6 +4,8 @@ import os
 
 import capstan_journal as journal
 
+TESTS_FAILED = 1
+
 
 def pytest_configure(config):
     if journal.start():
@@ -17,6 +19,7 @@ class Recorder:
     def __init__(self, root):
         self.root = root
         self.results = {}
+        self.has_failed = False
 
     def pytest_runtest_logstart(self, nodeid):
         journal.note("running", title=nodeid)
@@ -33,12 +36,15 @@ class Recorder:
         if not report.passed:
             self.record(report)
 
-    def pytest_sessionfinish(self):
+    def pytest_sessionfinish(self, session):
         for report in self.results.values():
             self.record(report)
+        if self.has_failed and session.exitstatus == TESTS_FAILED and journal.go_on_after_failure():
+            session.exitstatus = 0
         journal.end()
 
     def record(self, report):
+        self.has_failed |= report.failed
         file, _, title = report.nodeid.partition("::")
         outcome = "failed" if report.failed else "passed" if report.passed else "skipped"
         message = report.longreprtext if report.failed else ""

@@ -5,4 +5,18 @@ program=${0##*/}
 . "$here/environment.sh"
 PATH=${PATH//"$here/bin:"/}
 [ "$program" = node ] && program=${CAPSTAN_NODE:-node}
-exec "$program" "$@"
+
+case "$program $1" in
+'go test') failure=$'^FAIL\t' ;;
+'cargo test') failure='^test .* FAILED$' ;;
+*) exec "$program" "$@" ;;
+esac
+# The two streams are read as one, so that they stay in order. A command that parts them is left alone.
+[[ -e $here/go-on && -z $CAPSTAN_INSIDE_TEST && /dev/stdout -ef /dev/stderr ]] || exec "$program" "$@"
+
+[[ $program != cargo || " $* " == *" --no-fail-fast "* ]] || set -- test --no-fail-fast "${@:2}"
+log=$here/$$.log
+CAPSTAN_INSIDE_TEST=1 "$program" "$@" 2>&1 | tee "$log"
+status=${PIPESTATUS[0]}
+[ "$status" != 0 ] && grep -aq "$failure" "$log" && exec touch "$here/went-on"
+exit "$status"

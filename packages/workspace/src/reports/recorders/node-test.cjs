@@ -3,7 +3,7 @@ const { EventEmitter } = require('node:events');
 const { readFileSync } = require('node:fs');
 const { join, resolve } = require('node:path');
 const { Readable } = require('node:stream');
-const { explain, note } = require('./journal.cjs');
+const { explain, goOnAfterFailure, note } = require('./journal.cjs');
 
 const main = process.argv[1];
 const isTestFile = Boolean(process.env.NODE_TEST_CONTEXT);
@@ -35,6 +35,7 @@ function record(title, outcome, message, { file, line } = {}) {
 function observe(event, test) {
   // `node --test` queues one test for each file, and passes on what the file's own process records.
   if (!started && event === 'test:enqueue' && resolve(test.name) === (test.file ?? test.name)) relaysOthers = true;
+  if (relaysOthers && event === 'test:fail' && test.todo === undefined) goOnAfterFailure();
   if (relaysOthers) return;
   if (event === 'test:enqueue') start();
   if (event === 'test:dequeue') note({ event: 'running', title: test.name });

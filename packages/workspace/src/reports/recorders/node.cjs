@@ -4,7 +4,7 @@ const { createRequire } = require('node:module');
 const { join } = require('node:path');
 const vm = require('node:vm');
 const { isMainThread } = require('node:worker_threads');
-const { explain, note } = require('./journal.cjs');
+const { explain, goesOn, note } = require('./journal.cjs');
 
 const RUNNERS = [
   [/\/(\.?bin\/vitest|vitest\/vitest\.mjs)$/, recordVitest],
@@ -42,7 +42,8 @@ function recordVitest() {
 
 function recordJest() {
   const given = [...process.argv];
-  addArguments(`--testResultsProcessor=${join(__dirname, 'jest.cjs')}`);
+  if (goesOn) process.argv = given.filter((word) => !/^(-b|--bail(=\d+)?)$/.test(word));
+  addArguments(...(goesOn ? ['--bail=0'] : []), `--testResultsProcessor=${join(__dirname, 'jest.cjs')}`);
   note({ event: 'started' });
   // Tests may run in Jest's own process and read its arguments. Each test file starts by making a context.
   const { createContext } = vm;
@@ -54,7 +55,11 @@ function recordJest() {
 }
 
 function recordMocha() {
-  const { Runner } = createRequire(realpathSync(process.argv[1]))('mocha');
+  const { Runner, Suite } = createRequire(realpathSync(process.argv[1]))('mocha');
+  const { bail } = Suite.prototype;
+  Suite.prototype.bail = function (...given) {
+    return bail.apply(this, goesOn ? given.map(() => false) : given);
+  };
   const { emit } = Runner.prototype;
   const outcomes = { pass: 'passed', fail: 'failed', pending: 'skipped' };
   Runner.prototype.emit = function (event, test, error) {

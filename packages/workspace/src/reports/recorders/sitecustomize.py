@@ -49,6 +49,8 @@ def record_run(runner, suite):
             record(test, "failed", "\n".join(failed[name]))
         else:
             record(test, "skipped" if name in skipped else "passed")
+    if failed and journal.go_on_after_failure():
+        result.failures, result.errors, result.unexpectedSuccesses = [], [], []
     journal.end()
     return result
 

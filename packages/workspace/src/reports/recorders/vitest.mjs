@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 
-const { explain, note } = createRequire(import.meta.url)('./journal.cjs');
+const { explain, goesOn, note } = createRequire(import.meta.url)('./journal.cjs');
 const OUTCOMES = { pass: 'passed', fail: 'failed' };
 
 function record(task, file, titles) {
@@ -15,7 +15,8 @@ function record(task, file, titles) {
 export default class Recorder {
   ended = false;
 
-  onInit({ config }) {
+  onInit({ config, projects }) {
+    if (goesOn) for (const each of [config, ...projects.map((project) => project.config)]) each.bail = 0;
     this.ignoresUnhandled = config.dangerouslyIgnoreUnhandledErrors;
     note({ event: 'started' });
   }
