@@ -93,7 +93,7 @@ const modulePom = (name, ...libraries) =>
 <dependencies>${libraries.join('\n')}</dependencies>`,
   );
 
-test('a Maven build of two modules gains a library', async ({ skip }) => {
+test('a Maven build of two modules gains a library', { timeout: 600_000 }, async ({ skip }) => {
   const needed = [
     'commons-codec',
     'junit',

@@ -1,6 +1,10 @@
 import { SHORTEST_SECRET } from '@capstan/core/secret';
 
 const SHORTEST_LINE = 20;
+export const MASK = '[redacted]';
+
+export const redactForms = (text: string, forms: string[]): string =>
+  forms.reduce((rest, form) => rest.replaceAll(form, MASK), text);
 
 /** The ways in which tools write a secret down: plain, in a URL, in JSON, and inside a Basic login. Longest first. */
 export function formsOf(secrets: string[]): string[] {

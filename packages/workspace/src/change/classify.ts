@@ -1,16 +1,12 @@
 import type { ChangedFile, Settings } from '@capstan/core';
 import picomatch from 'picomatch';
+import { isLockFile, isManifest, isUninstalledManifest } from '../manifests/paths.ts';
 
-export const LOCK_FILE =
-  /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go(\.work)?\.sum|(yarn|bun|uv|poetry|pdm|Pipfile|Cargo|Gemfile|composer)\.lock)$/;
-export const REQUIREMENTS_FILE = /(^|\/)([\w.-]*(requirements|constraints)[\w.-]*|requirements\/[\w.-]+)\.(txt|in)$/;
 /** A file that runners take for tests by its name alone. */
 export const TEST_FILE =
   /[._-](test|spec)\.\w+$|(^|\/)(test[_-][^/]*|tests?)\.(py|[cm]?[jt]sx?|rb|sh|rs)$|(Tests?|IT)\.(java|kt|php|cs)$/;
 
 const BUILT = /(^|\/)(dist|__generated__)\/|^vendor\/|\.min\.(js|css)$|\.(js|css)\.map$|\.pb\.go$|_pb2(_grpc)?\.pyi?$/;
-const MANIFEST =
-  /(^|\/)(package\.json|pyproject\.toml|setup\.(py|cfg)|Pipfile|go\.mod|Cargo\.toml|pom\.xml|build\.gradle(\.kts)?|Gemfile)$/;
 const TEST_FOLDER = /(^|\/)(tests?|specs?|__tests__|__snapshots__|__mocks__|testdata|e2e)\/|(^|\/)conftest\.py$/;
 const BINARY = /\.(png|jpe?g|gif|webp|avif|ico|pdf|zip|gz|tgz|jar|woff2?|ttf|otf|mp[34]|wasm|so|dll|exe|bin)$/i;
 const NOTICE =
@@ -21,8 +17,8 @@ const IN_DOCS = /^(docs?|documentation)\/.*\.(md|mdx|rst|adoc|txt|png|jpe?g|gif|
 const CODE_FOLDER = /(^|\/)(src|lib|prompts|templates)\//;
 
 export function classifyPath(path: string, settings: Pick<Settings, 'generated'>): ChangedFile['kind'] {
-  if (LOCK_FILE.test(path) || BUILT.test(path) || matches(path, settings.generated)) return 'generated';
-  if (MANIFEST.test(path) || REQUIREMENTS_FILE.test(path)) return 'manifest';
+  if (isLockFile(path) || BUILT.test(path) || matches(path, settings.generated)) return 'generated';
+  if (isManifest(path) || isUninstalledManifest(path)) return 'manifest';
   if (NOTICE.test(path) || IN_DOCS.test(path)) return 'docs';
   if (TEST_FILE.test(path) || TEST_FOLDER.test(path)) return 'test';
   if (PROSE.test(path) && !CODE_FOLDER.test(path)) return 'docs';
@@ -52,3 +48,6 @@ function globsOf(pattern: string): string[] {
   const glob = trimmed.includes('/') ? trimmed.replace(/^\.?\//, '') : `**/${trimmed}`;
   return [glob, `${glob}/**`];
 }
+
+/** Rust keeps unit tests at the end of the file that they test. Empty for any other text. */
+export const rustTestsIn = (text: string | null): string => text?.split('#[cfg(test)]').slice(1).join('') ?? '';

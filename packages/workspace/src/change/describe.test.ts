@@ -2,7 +2,7 @@ import { DEFAULT_SETTINGS } from '@capstan/core';
 import { describe, expect, test } from 'vitest';
 import { ADDS, createBench, DOUBLES, MATH, NODE_PROJECT, nodeTests } from '../gates/testing/bench.ts';
 import { classifyPath, isProtected } from './classify.ts';
-import { dependenciesIn } from './manifests.ts';
+import { dependenciesIn } from '../manifests/named-packages.ts';
 
 const manifest = (fields = {}) =>
   JSON.stringify({

@@ -1,7 +1,7 @@
 import type { ChangeFacts, Settings } from '@capstan/core';
 import type { Mirror } from '../git/mirror.ts';
 import { pathsOf, readChange, type Change, type FileChange } from './change.ts';
-import { classifyPath, isProtected } from './classify.ts';
+import { classifyPath, isProtected, rustTestsIn } from './classify.ts';
 import { disabledTests } from './disabled-tests.ts';
 import { newDependencies } from './new-dependencies.ts';
 import { newLines } from './patch.ts';
@@ -33,7 +33,5 @@ function changesTests({ kind, status, removed, before, after, patch }: FileChang
   if (status === 'added' || status === 'deleted') return false;
   // An added `return` changes a test as much as a removed line does.
   if (kind === 'test') return removed > 0 || /^\+\s+return;?\s*$/m.test(patch);
-  // Rust keeps unit tests at the end of the file that they test.
-  const [old = '', now = ''] = [before, after].map((text) => text?.split('#[cfg(test)]')[1]);
-  return newLines(now, old).some(({ text }) => text.trim() !== '');
+  return newLines(rustTestsIn(after), rustTestsIn(before)).some(({ text }) => text.trim() !== '');
 }

@@ -1,5 +1,5 @@
 import type { FileChange } from './change.ts';
-import { TEST_FILE } from './classify.ts';
+import { rustTestsIn, TEST_FILE } from './classify.ts';
 import { newLines, sameShape } from './patch.ts';
 
 const MARKER = new RegExp(
@@ -52,13 +52,9 @@ export function disabledTests(files: FileChange[]): string[] {
   return [...added, ...deleted.map(({ path }) => `${path} was deleted`), ...lostAssertions(tests.map(testsOnly))];
 }
 
-/** Rust keeps unit tests at the end of the file that they test. An assertion above them is the program's own. */
-function testsOnly(file: FileChange): FileChange {
-  const [before = '', after = ''] = [file.before, file.after].map((text) =>
-    text?.split('#[cfg(test)]').slice(1).join(''),
-  );
-  return file.kind === 'test' ? file : { ...file, before, after };
-}
+/** In a source file, an assertion above the tests is the program's own. */
+const testsOnly = (file: FileChange): FileChange =>
+  file.kind === 'test' ? file : { ...file, before: rustTestsIn(file.before), after: rustTestsIn(file.after) };
 
 /** Counted for each file, so that new tests elsewhere hide nothing. An assertion may be rewritten, or move as it is. */
 function lostAssertions(files: FileChange[]): string[] {

@@ -1,12 +1,12 @@
 import type { Change } from './change.ts';
-import { LOCK_FILE } from './classify.ts';
-import { declaresDependencies, dependenciesIn, LOCAL } from './manifests.ts';
+import { isLockFile } from '../manifests/paths.ts';
+import { declaresDependencies, dependenciesIn, LOCAL } from '../manifests/named-packages.ts';
 
 /** The packages and sources that a change names and no manifest of the base does. */
 export async function newDependencies({ base, files }: Change): Promise<string[]> {
   const added = new Map<string, string>();
   // Lock files go last, so that an item keeps its name, and its approval, once they have been resolved.
-  const rank = ({ path }: { path: string }) => Number(LOCK_FILE.test(path));
+  const rank = ({ path }: { path: string }) => Number(isLockFile(path));
   for (const { path, before, after } of files.toSorted((a, b) => rank(a) - rank(b))) {
     const had = new Set(dependenciesIn(path, before));
     for (const item of dependenciesIn(path, after)) if (!had.has(item) && !added.has(item)) added.set(item, path);

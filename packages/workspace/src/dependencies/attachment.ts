@@ -15,7 +15,7 @@ import {
 import { randomName } from '../disk/names.ts';
 import type { Overlay, Sandbox } from '../sandbox/sandbox.ts';
 import type { Installation } from './installation.ts';
-import { isLockFile } from './manifests.ts';
+import { isLockFile } from '../manifests/paths.ts';
 
 /** Large, and never removed by a build. A folder that is mounted cannot be removed, so other outputs are copied. */
 const PACKAGE_FOLDERS = new Set(['node_modules', '.venv', 'venv']);

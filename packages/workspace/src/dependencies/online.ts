@@ -5,8 +5,7 @@ import type { WorkTree } from '../checkout/work-tree.ts';
 import { CERTIFICATES, operatorVariables, ROUTES } from '../host-variables.ts';
 import { Excerpt } from '../sandbox/excerpt.ts';
 import { INSTALL_TIMEOUT_MS, type Recipe } from './recipe.ts';
-import { formsOf } from '../secret-forms.ts';
-import { redact } from './secrets.ts';
+import { formsOf, redactForms } from '../secret-forms.ts';
 
 const CAPTURED_BYTES = 256_000;
 const SHOWN_BYTES = 8000;
@@ -38,6 +37,6 @@ export async function runOnline(recipe: Recipe, builder: WorkTree, command: stri
     signal,
   });
   // The second, narrower cut drops any half of a secret that the first one left at its edges.
-  const shown = new Excerpt(SHOWN_BYTES).add(Buffer.from(redact(output, secretForms(recipe))));
+  const shown = new Excerpt(SHOWN_BYTES).add(Buffer.from(redactForms(output, secretForms(recipe))));
   return { exitCode, output: shown.toString() };
 }

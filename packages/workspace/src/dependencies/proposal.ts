@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import type { NewFile, WorkTree } from '../checkout/work-tree.ts';
 import { readInside } from '../disk/files.ts';
 import { digest } from '../disk/names.ts';
-import { ecosystemOf, isManifest, type Ecosystem } from './manifests.ts';
+import { ecosystemOf, isManifest, type Ecosystem } from '../manifests/paths.ts';
 import type { Recipe } from './recipe.ts';
 import type { ManifestChange } from './resolvers.ts';
 

@@ -4,7 +4,7 @@ import pLimit from 'p-limit';
 import { z } from 'zod';
 import type { WorkTree } from '../checkout/work-tree.ts';
 import { foldersAbove, statOf } from '../disk/files.ts';
-import { isManifest } from './manifests.ts';
+import { isManifest } from '../manifests/paths.ts';
 
 /** The tracked files that a set-up opened and the folders that it listed. What it made depends on these alone. */
 export const readsSchema = z.object({ files: z.array(z.string()), folders: z.array(z.string()) });

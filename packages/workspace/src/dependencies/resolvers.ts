@@ -2,10 +2,10 @@ import { dirname, join } from 'node:path';
 import { foldersAbove } from '../disk/files.ts';
 import { shellWord } from '../shell-word.ts';
 import { valueAt } from '../tables.ts';
-import { parseManifest, requirementsIn } from './declarations.ts';
-import { ecosystemOf, type Ecosystem } from './manifests.ts';
+import { parseManifest } from '../manifests/declarations.ts';
+import { ecosystemOf, type Ecosystem } from '../manifests/paths.ts';
 import { nodeWithoutBuilds, PIP_WITHOUT_BUILDS } from './no-builds.ts';
-import { INCLUDE, PLAIN_REQUIREMENT } from './sources.ts';
+import { INCLUDE, PLAIN_REQUIREMENT, requirementsIn } from '../manifests/requirements.ts';
 
 export interface ManifestChange {
   path: string;

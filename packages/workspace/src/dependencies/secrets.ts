@@ -7,9 +7,6 @@ import { runProgram } from '../program.ts';
 export const maskSchema = z.object({ path: z.string(), offset: z.number(), form: z.number() });
 export type Mask = z.infer<typeof maskSchema>;
 
-export const redact = (text: string, forms: string[]): string =>
-  forms.reduce((rest, form) => rest.replaceAll(form, '[secret]'), text);
-
 /** Overwrites each secret in place, so that files keep their length and stay usable. */
 export async function maskSecrets(folder: string, forms: string[]): Promise<Mask[]> {
   if (forms.length === 0) return [];

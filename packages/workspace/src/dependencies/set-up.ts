@@ -9,7 +9,7 @@ import { oneAtATime } from '../one-at-a-time.ts';
 import { runProgram } from '../program.ts';
 import { SetupError } from '../setup-error.ts';
 import { installationsOf, loadInstallation, saveInstallation, THIS_BOOT, type Installation } from './installation.ts';
-import { isInstallerConfiguration, isManifest } from './manifests.ts';
+import { isInstallerConfiguration, isManifest } from '../manifests/paths.ts';
 import { runOnline, secretForms } from './online.ts';
 import { noticed, watchReads } from './reads.ts';
 import type { Recipe } from './recipe.ts';

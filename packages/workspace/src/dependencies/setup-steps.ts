@@ -1,4 +1,4 @@
-import { isManifest } from './manifests.ts';
+import { isManifest } from '../manifests/paths.ts';
 
 /** One simple command of a shell line. Separators inside quotes belong to it. */
 const STEP = /(?:'[^']*'|"(?:\\.|[^"\\])*"|[<>]&|[^'"&;|()\n])+/g;

@@ -7,7 +7,7 @@ import { digest } from '../disk/names.ts';
 import { shellWord } from '../shell-word.ts';
 import { SetupError } from '../setup-error.ts';
 import { Attachment } from './attachment.ts';
-import { defused } from './declarations.ts';
+import { defused } from '../manifests/declarations.ts';
 import { dependencyFailure } from './failure.ts';
 import { installationsOf, loadInstallation, saveInstallation, type Installation } from './installation.ts';
 import { unbuiltIn } from './no-builds.ts';

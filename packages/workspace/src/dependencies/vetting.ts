@@ -4,14 +4,14 @@ import type { GateFailure } from '@capstan/core';
 import type { NewFile } from '../checkout/work-tree.ts';
 import { digest } from '../disk/names.ts';
 import { valueAt } from '../tables.ts';
-import { defused, packagesIn, parseManifest } from './declarations.ts';
+import { defused, packagesIn, parseManifest } from '../manifests/declarations.ts';
 import { dependencyFailure } from './failure.ts';
-import { isInstallerConfiguration, isLockFile, isManifest } from './manifests.ts';
+import { isInstallerConfiguration, isLockFile, isManifest } from '../manifests/paths.ts';
 import { onlineEnvironment } from './online.ts';
 import type { Proposal } from './proposal.ts';
 import type { Recipe } from './recipe.ts';
 import type { ManifestChange, Project } from './resolvers.ts';
-import { claimsIn, newSourcesIn, originsIn, type Trusted } from './sources.ts';
+import { claimsIn, newSourcesIn, originsIn, type Trusted } from '../manifests/sources.ts';
 
 const SHOWN_CHARACTERS = 300;
 

@@ -1,6 +1,4 @@
-import { formsOf } from '../secret-forms.ts';
-
-const MASK = '[redacted]';
+import { formsOf, MASK, redactForms } from '../secret-forms.ts';
 
 /** Tokens whose issuers made them recognisable. */
 export const TOKEN = new RegExp(
@@ -43,7 +41,7 @@ const LABELLED = [
 export function redactor(knownSecrets: string[]): (text: string) => string {
   const forms = formsOf(knownSecrets);
   return (text) => {
-    const withoutKnown = forms.reduce((rest, form) => rest.replaceAll(form, MASK), text);
+    const withoutKnown = redactForms(text, forms);
     return LABELLED.reduce((rest, pattern) => rest.replace(pattern, `$1${MASK}`), withoutKnown).replace(TOKEN, MASK);
   };
 }

@@ -1,4 +1,5 @@
 import type { ProgramResult } from '../program.ts';
+import { redactForms } from '../secret-forms.ts';
 import { SetupError } from '../setup-error.ts';
 import type { Address } from './address.ts';
 import type { Credentials } from './credentials.ts';
@@ -48,11 +49,8 @@ const CAUSES: [RegExp, (location: string) => string][] = [
 export function explainFault(result: ProgramResult, address: Address, credentials?: Credentials): SetupError {
   const secrets = Object.values(credentials ?? {});
   if (address.kind === 'http') secrets.push(address.password, address.username.length > 16 ? address.username : '');
-  const printed = secrets
-    .map((secret) => secret.trim())
-    .filter(Boolean)
-    .reduce((text, secret) => text.replaceAll(secret, '[secret]'), result.stderr + result.stdout.toString())
-    .replaceAll(/\/\/[^/\s@]+@/g, '//');
+  const forms = secrets.map((secret) => secret.trim()).filter(Boolean);
+  const printed = redactForms(result.stderr + result.stdout.toString(), forms).replaceAll(/\/\/[^/\s@]+@/g, '//');
   const details = printed.slice(0, 2000);
   const cause = CAUSES.find(([pattern]) => pattern.test(printed))?.[1](address.location);
   if (cause) return new SetupError(cause, details);

@@ -1,21 +1,14 @@
 import { basename, dirname, join } from 'node:path';
 import { isTable } from '../tables.ts';
 import { packagesIn } from './declarations.ts';
-import { ecosystemOf, isLockFile } from './manifests.ts';
-
-/** Where package managers go when nothing tells them otherwise. */
-const PUBLIC_REGISTRIES = ['registry.npmjs.org', 'registry.yarnpkg.com', 'pypi.org', 'files.pythonhosted.org'];
-const CRATES_INDEX = 'registry+https://github.com/rust-lang/crates.io-index';
+import { ecosystemOf, isLockFile, isRequirementList } from './paths.ts';
+import { CRATES_INDEX, PUBLIC_REGISTRIES, SHARED_HOST } from './registries.ts';
+import { INCLUDE, PLAIN_REQUIREMENT } from './requirements.ts';
 
 /** Keys of a lock file whose values describe a package and are never fetched. */
 const DESCRIPTIVE = new Set(
   'funding workspaces deprecated description license integrity bin name engines extras metadata badges'.split(' '),
 );
-/** A name with optional extras, versions and markers: no URL, path, option or variable. */
-export const PLAIN_REQUIREMENT =
-  /^[A-Za-z\d](?![^;]*\.(?:zip|whl|tar|tgz|gz|bz2|xz)\b)[\w.\-[\], ()<>=!~*+]*(;[\w.\-, ()<>=!~*'"]*)?$/;
-/** A line that only takes in another requirements file. */
-export const INCLUDE = /^-[rc] *[\w./-]+$/;
 const BUILT_FROM_SOURCE = /(^|@)(git[+:@]|(github|gitlab|bitbucket|gist|ssh|exec):)|\.git(#|$)|\$\{/;
 /** Any other variable could spell a secret into a request or a file's name. */
 const MAVEN_COORDINATE = /^([\w.,()[\] +*-]|\$\{[\w.-]*(version|groupId|revision)\})*$/i;
@@ -26,13 +19,13 @@ export const originsIn = (text: string): string[] =>
     URL.canParse(url) ? [new URL(url).origin] : [],
   );
 
-/** Anyone can publish on these, and npm clones a plain address there as if it began with `git+`. */
+const isRegistryOfForge = ({ hostname, pathname }: URL) =>
+  hostname.endsWith('.pkg.github.com') || pathname.startsWith('/api/v4/');
+
+/** npm clones a plain address there as if it began with `git+`. */
 function isSharedForge(claim: string): boolean {
   const url = URL.parse(claim.replace(/^.*?(?=https?:)/i, ''));
-  const isForge = /^((www|gist|codeload)\.)?(github\.com|gitlab\.com|bitbucket\.org|git\.sr\.ht)$/.test(
-    url?.hostname ?? '',
-  );
-  return isForge && !url?.pathname.startsWith('/api/v4/');
+  return !!url && SHARED_HOST.test(url.hostname) && !isRegistryOfForge(url);
 }
 
 /** Every string in a manifest that could say where to fetch from. */
@@ -71,12 +64,11 @@ export function newSourcesIn(path: string, text: string, trusted: Trusted): stri
   // The base's configuration alone says where modules come from.
   if (ecosystem === 'go') return [];
   const origins = new Set([...trusted.origins, ...PUBLIC_REGISTRIES.map((host) => `https://${host}`)]);
-  const isRequirementList = /(setup\.(py|cfg)|\.txt)$/.test(path);
 
   return claimsIn(path, text).filter((claim) => {
-    if (trusted.claims.has(claim) || claim === CRATES_INDEX) return false;
+    if (trusted.claims.has(claim) || claim === `registry+https://${CRATES_INDEX}`) return false;
     if (ecosystem === 'maven') return !MAVEN_COORDINATE.test(claim);
-    if (isRequirementList) return !PLAIN_REQUIREMENT.test(claim) && !INCLUDE.test(claim);
+    if (isRequirementList(path)) return !PLAIN_REQUIREMENT.test(claim) && !INCLUDE.test(claim);
     if (BUILT_FROM_SOURCE.test(claim)) return true;
     if (/:\/\/|https?:/i.test(claim)) {
       const [origin] = originsIn(claim);

@@ -1,14 +1,14 @@
 import { posix } from 'node:path';
 import { parse as parseYaml } from 'yaml';
 import { jsonOf, parseOrEmpty, stringsOf, tableAt, tomlOf, type Table } from '../tables.ts';
-import { LOCK_FILE, REQUIREMENTS_FILE } from './classify.ts';
+import { isLockFile, isRequirementList } from './paths.ts';
+import { CRATES_INDEX, PUBLIC_REGISTRIES, SHARED_HOST } from './registries.ts';
+import { requirementsIn } from './requirements.ts';
 
 /** npm also lists funding pages. */
 const RESOLVED = /"(?:resolved|version)":\s*"([a-z+]+:\/\/[^"]+)/g;
 const ADDRESS = /\b([a-z+]+:\/\/[^\s"',}<]+)/g;
-const PUBLIC_REGISTRY =
-  /^source (registry\.(npmjs\.org|yarnpkg\.com)|pypi\.org|files\.pythonhosted\.org|index\.crates\.io|github\.com\/rust-lang\/crates\.io-index|repo1?\.maven\.(apache\.)?org)$/;
-
+const PUBLIC_SOURCES = new Set([...PUBLIC_REGISTRIES, CRATES_INDEX].map((place) => `source ${place}`));
 const LOCKED_FILE = /\b(?:resolved"?|tarball):? "?(file:[^\s",}#]+)/g;
 
 /** Marks a package that the repository itself provides. */
@@ -20,8 +20,7 @@ const found = (text: string, pattern: RegExp) =>
 /** A host, or a repository where many people share the host. Never the credentials or the version in an address. */
 function source(address: string): string {
   const [host = '', ...path] = address.replace(/^[a-z+]+:\/\/([^/]*@)?(codeload\.(?=github\.com\/))?/, '').split('/');
-  const isShared = /(github(usercontent)?\.com|gitlab\.com|bitbucket\.org)$/.test(host);
-  return `source ${[host, ...path.slice(0, isShared ? 2 : 0)].join('/').replace(/(\.git)?([#?@].*)?$/, '')}`;
+  return `source ${[host, ...path.slice(0, SHARED_HOST.test(host) ? 2 : 0)].join('/').replace(/(\.git)?([#?@].*)?$/, '')}`;
 }
 const sources = (text: string) => found(text.replace(/(^|\s)#.*/g, ''), ADDRESS).map(source);
 
@@ -144,20 +143,6 @@ const READERS: [RegExp, (text: string) => string[]][] = [
   [/^(\.npmrc|\.yarnrc(\.yml)?|pip\.conf|uv\.toml)$/, sources],
   [/^pyproject\.toml$/, (text) => pyproject(tomlOf(text))],
   [
-    /^setup\.py$/,
-    (text) =>
-      found(text, /require\w*\s*=\s*(\[[^]*?\]|\{[^]*?\})\s*[,)\n]/g)
-        .flatMap((list) => found(list, /["']([^"'\s][^"']*)["'](?=\s*[,\]])/g))
-        .flatMap(pythonPackage),
-  ],
-  [
-    /^setup\.cfg$/,
-    (text) =>
-      found(text, /^\w+_requires?\s*=(.*(?:\r?\n[ \t]+.*)*)/gm)
-        .flatMap((list) => list.split('\n'))
-        .flatMap(pythonPackage),
-  ],
-  [
     /^Pipfile$/,
     (text) => [
       ...['packages', 'dev-packages'].flatMap((key) => Object.keys(tableAt(tomlOf(text), key))).flatMap(pythonPackage),
@@ -179,8 +164,8 @@ const READERS: [RegExp, (text: string) => string[]][] = [
 ];
 
 function readerOf(path: string): ((text: string) => string[]) | undefined {
-  if (LOCK_FILE.test(path)) return (text) => lockFile(path, text);
-  if (REQUIREMENTS_FILE.test(path)) return (text) => text.split(/\r?\n/).flatMap(pythonPackage);
+  if (isLockFile(path)) return (text) => lockFile(path, text);
+  if (isRequirementList(path)) return (text) => requirementsIn(path, text).flatMap(pythonPackage);
   if (/(^|\/)\.cargo\/config(\.toml)?$/.test(path)) return sources;
   return READERS.find(([name]) => name.test(posix.basename(path)))?.[1];
 }
@@ -189,4 +174,4 @@ export const declaresDependencies = (path: string): boolean => readerOf(path) !=
 
 /** The packages and package sources that a file names, without their versions. */
 export const dependenciesIn = (path: string, text: string | null): string[] =>
-  (readerOf(path)?.(text ?? '') ?? []).filter((item) => !PUBLIC_REGISTRY.test(item));
+  (readerOf(path)?.(text ?? '') ?? []).filter((item) => !PUBLIC_SOURCES.has(item));

@@ -2,8 +2,9 @@ import { basename } from 'node:path';
 import { parse as parseToml, stringify as stringifyToml } from 'smol-toml';
 import { parse as parseYaml, stringify as stringifyYaml } from 'yaml';
 import { isTable, valueAt, type Table } from '../tables.ts';
-import { isLockFile } from './manifests.ts';
+import { isLockFile, isRequirementList } from './paths.ts';
 import { librariesIn, withLibraries } from './pom.ts';
+import { requirementsIn } from './requirements.ts';
 
 const tableOf = (value: unknown): Table => (isTable(value) ? value : {});
 
@@ -48,25 +49,9 @@ export function packagesIn(path: string, text: string): unknown {
   return isLockFile(path) || name.endsWith('.toml') ? table : requirementsIn(path, text);
 }
 
-/** The lines of a requirements file, or the same from setup.py or setup.cfg as far as they are written out. */
-export function requirementsIn(path: string, text: string): string[] {
-  if (path.endsWith('setup.py')) {
-    const list = /install_requires\s*=\s*\[((?:[^\]'"]|'[^']*'|"[^"]*")*)\]/.exec(text)?.[1] ?? '';
-    return [...list.matchAll(/'([^']*)'|"([^"]*)"/g)].map(([, single, double]) => single ?? double ?? '');
-  }
-  const lines = path.endsWith('setup.cfg')
-    ? (/^install_requires *=(.*(?:\r?\n[ \t].*)*)/m.exec(text)?.[1] ?? '')
-    : text;
-  return lines
-    .replaceAll(/\\\r?\n/g, ' ')
-    .split('\n')
-    .map((line) => line.replaceAll(/(^|\s)(#.*|--hash[= ]\S+)/g, '').trim())
-    .filter(Boolean);
-}
-
 /** The file as an installer may see it, or null for one that it must not see at all. */
 export function defused(path: string, before: string, after: string): string | null {
-  if (/(setup\.(py|cfg)|\.txt)$/.test(path)) return null;
+  if (isRequirementList(path)) return null;
   if (basename(path) === 'pom.xml') return before ? withLibraries(before, after) : null;
   const fields = FIELDS[basename(path)];
   if (!fields) return after;
