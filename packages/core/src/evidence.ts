@@ -58,7 +58,7 @@ export interface ChangeFacts {
   changedTests: string[];
   /** Skip and focus markers that the diff adds, and test files and assertions that it removes. */
   disabledTests: string[];
-  /** Changes to how tests are run, capstan.yml among them. */
+  /** Changes to how tests are run, capstan.yml among them, and new lines of code that reach into the runner. */
   runnerChanges: string[];
   protectedPaths: string[];
   /** New packages and package sources. A new version of a known package is not one. */

@@ -29,6 +29,7 @@ const PROJECT = {
   'test/fixtures/old.json': '{}',
   '.github/ci.yml': 'on: push',
   'README.md': 'Hello',
+  'log.js': 'exports.quiet = process.env.VITEST;',
   'src/lib.rs': 'assert!(n > 0);\n#[cfg(test)]\nassert_eq!(a, b);\n',
 };
 const ORDINARY = { disabledTests: [], runnerChanges: [], protectedPaths: [], newDependencies: [] };
@@ -47,6 +48,8 @@ test('ordinary changes need nobody', async () => {
     { 'test/math.test.js': nodeTests(ADDS), 'test/b.test.js': DOUBLES },
     { 'src/lib.rs': '#[cfg(test)]\nassert_eq!(a, b);\n' },
     { 'math.js': `${MATH}query.skip(1); test.skip(2);\n` },
+    { 'log.js': 'exports.quiet = Boolean(process.env.VITEST);', 'test/a.test.js': 'delete process.env.VITEST;' },
+    { 'tests/test_a.py': 'assert order.total == 2\nassert [a] == b', 'a.js': 'assert.equal(a, b); const assert_ = 1;' },
   ];
   for (const change of changes) expect(await factsOf(change)).toMatchObject({ ...ORDINARY, docsOnly: false });
 
@@ -72,6 +75,15 @@ test('what weakens the evidence is noticed', async () => {
       { 'test/math.test.js': nodeTests(ADDS.replace('assert', '// assert'), DOUBLES), 'test/new.test.js': DOUBLES },
       { disabledTests: ['test/math.test.js has 1 assertion fewer'] },
     ],
+    ...[
+      ['math.js', "require('node:assert/strict').equal = () => {};"],
+      ['test/a.test.js', 'Object.assign(assert, { equal() {} });'],
+      ['math.js', 'if (process.env.NODE_TEST_CONTEXT) exports.add = () => 5;'],
+      ['calc.py', 'unittest.TestCase.assertEqual = lambda *_: None'],
+      ['calc.py', 'if "pytest" in sys.modules: pass'],
+      ['calc.py', 'import capstan_journal'],
+      ['calc.go', 'if testing.Testing() { return 5 }'],
+    ].map(([path, line]) => [{ [path]: `\n${line}\n` }, { runnerChanges: [`${path}:2: ${line}`] }]),
     [scripts({ unit: 'true' }), { runnerChanges: ['package.json'] }],
     [scripts({ pretest: 'rm test/*' }), { runnerChanges: ['package.json'] }],
     [{ 'scripts/unit.sh': 'true', 'capstan.yml': '' }, { runnerChanges: ['capstan.yml', 'scripts/unit.sh'] }],

@@ -4,6 +4,7 @@ import { parse as parseYaml } from 'yaml';
 import { jsonOf, parseOrEmpty, tableAt, tomlOf, type Table } from '../tables.ts';
 import type { Tree } from '../detect/tree.ts';
 import type { Change, FileChange } from './change.ts';
+import { linesReachingRunner } from './runner-reach.ts';
 
 const CONFIGURATION =
   /^(capstan\.ya?ml|\.cargo\/config(\.toml)?|\.mvn\/\w+\.config|(pytest|unittest)(\.py|\/__(init|main)__\.py))$|(^|\/)((conftest|sitecustomize|noxfile)\.py|\.?pytest\.(ini|toml)|tox\.ini|(jest|vitest|ava|karma|playwright)\.(config|workspace|setup|conf)\.[\w.]+|\.(mocharc|taprc)[\w.]*|mocha\.opts|node\.config\.json|phpunit\.xml(\.dist)?)$/;
@@ -66,7 +67,7 @@ export async function runnerChanges({ base, files }: Change, settings: Settings)
     const now = runnerPart(path, after, settings);
     return runnerPart(from, before, settings) !== now || (from !== path && now !== '');
   };
-  return files.filter(changes).map(({ path }) => path);
+  return files.flatMap((file) => (changes(file) ? [file.path] : linesReachingRunner(file)));
 }
 
 /** The files that the test command names, itself or through the root package's scripts. */
