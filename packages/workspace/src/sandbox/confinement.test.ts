@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -28,7 +28,8 @@ const TOOLCHAINS = {
   'sdk/go/pkg/tool/compile': '',
   'maven/bin/maven': '#!/bin/sh\ncat "${0%/*}/../boot/name"',
   'maven/boot/name': 'maven ',
-  '.local/bin/own': '#!/bin/sh\necho local',
+  '.local/bin/uv': '#!/bin/sh\nprintf "uv "',
+  '.local/bin/deploy': '#!/bin/sh\nTOKEN=planted',
   'project/bin/script': '',
 };
 
@@ -37,6 +38,8 @@ test.each(USERS)('as $who, a command has the toolchains and nothing else of the 
   const [user, home] = [join(folder, 'user'), join(folder, 'user/.capstan')];
   const secrets = [...HOME_SECRETS.split(' '), '.capstan/key', '.capstan/workspace/other/file'];
   writeAll(user, { ...TOOLCHAINS, ...Object.fromEntries(secrets.map((path) => [path, 'planted'])) });
+  copyFileSync('/bin/echo', join(user, '.local/bin/say'));
+  symlinkSync('say', join(user, '.local/bin/own'));
   const server = await serve((_, response) => response.end());
   const socket = createServer().listen(join(folder, 'database.socket'));
   await once(socket, 'listening');
@@ -45,7 +48,7 @@ test.each(USERS)('as $who, a command has the toolchains and nothing else of the 
 
   const expected = {
     'pwd; id -un': '/sandbox/checkout\ncapstan',
-    'py; rs; js; golang; maven; own': 'pyenv rustup nvm go maven local',
+    'py; rs; js; golang; maven; uv; own linked; say compiled': 'pyenv rustup nvm go maven uv linked\ncompiled',
     [`grep -rl planted ${folder}; ls ${origin} ${folder}/database.socket /etc/shadow 2>/dev/null`]: '',
     'cat /proc/*/environ /proc/*/cmdline 2>/dev/null | grep -ac "plant[e]d"': '0',
     [`(: < /dev/tcp/127.0.0.1/${new URL(server.url).port}) 2>/dev/null || echo unreachable`]: 'unreachable',

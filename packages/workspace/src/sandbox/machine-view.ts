@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isInside } from '../disk/files.ts';
+import { isPersonal, showPrograms } from './personal-folder.ts';
 import { SYSTEM_FOLDERS, type Toolchains } from './toolchains.ts';
 
 /** An allow-list, since a worker that runs as root owns every secret in /etc. */
@@ -24,7 +25,9 @@ export function machineView(toolchains: Toolchains, hidden: string[]): string[] 
       existsSync(folder) && [...system, ...tools].some((shown) => folder !== shown && isInside(folder, shown)),
   );
   const outermost = covered.filter((folder) => !covered.some((other) => other !== folder && isInside(folder, other)));
-  const toolsUnderCover = toolchains.env.PATH.split(':').filter(
+  const onPath = toolchains.env.PATH.split(':');
+  const showTool = (path: string) => (onPath.includes(path) && isPersonal(path) ? showPrograms(path) : show(path));
+  const toolsUnderCover = onPath.filter(
     (folder) => outermost.some((cover) => isInside(folder, cover)) && !secret.some((cover) => isInside(folder, cover)),
   );
 
@@ -33,9 +36,9 @@ export function machineView(toolchains: Toolchains, hidden: string[]): string[] 
       lstatSync(folder).isSymbolicLink() ? ['--symlink', readlinkSync(folder), folder] : show(folder),
     ),
     ...etc.filter((path) => existsSync(path)).flatMap(show),
-    ...tools.flatMap(show),
+    ...tools.flatMap(showTool),
     ...outermost.flatMap((folder) => ['--tmpfs', folder]),
-    ...toolsUnderCover.flatMap(show),
+    ...toolsUnderCover.flatMap(showTool),
     ...outermost.flatMap((folder) => ['--remount-ro', folder]),
   ];
 }

@@ -15,9 +15,8 @@ export interface Toolchains {
 
 export const SYSTEM_FOLDERS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/nix/store', '/etc/alternatives'];
 
-const TOOLS = 'node npm pnpm yarn corepack python python3 uv poetry cargo go java mvn ruby postgres redis-server'.split(
-  ' ',
-);
+export const TOOLS =
+  'node npm pnpm yarn corepack python python3 uv poetry cargo go java mvn ruby postgres redis-server'.split(' ');
 
 /** The parts of an installation beside its `bin`. The whole folder is never shown: `etc` and `conf` hold logins. */
 const INSTALLED_PARTS = [

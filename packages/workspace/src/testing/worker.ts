@@ -6,6 +6,7 @@ import { text } from 'node:stream/consumers';
 import type { Settings } from '@capstan/core';
 import { rolldown } from 'rolldown';
 import { onTestFinished } from 'vitest';
+import { rawText } from '../../../../scripts/bundling.mjs';
 import { temporaryFolder } from './project.ts';
 
 export interface Errand {
@@ -21,7 +22,11 @@ export interface Errand {
 let program: Promise<string> | undefined;
 
 async function bundle(): Promise<string> {
-  const build = await rolldown({ input: join(import.meta.dirname, 'worker-main.ts'), platform: 'node' });
+  const build = await rolldown({
+    input: join(import.meta.dirname, 'worker-main.ts'),
+    platform: 'node',
+    plugins: [rawText],
+  });
   return (await build.generate({ format: 'esm' })).output[0].code;
 }
 
