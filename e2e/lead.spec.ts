@@ -1,5 +1,5 @@
 import { addRepository } from '@capstan/api/contract/repositories';
-import { plan, read, steps } from '@capstan/demo';
+import { plan, read, inOrder } from '@capstan/demo';
 import { cart, codes, RIGHT, SHOP, shopScript, totalTest } from '../apps/worker/src/testing/shop.ts';
 import { expect, test } from './fixtures.ts';
 
@@ -7,7 +7,7 @@ test('a draft costs nothing; once queued, its turn is watched live, then cancell
   const page = await join('Lead One', 'lead');
   let letItRead = () => {};
   const allowed = new Promise<void>((resolve) => (letItRead = resolve));
-  const planner = steps({ tools: [read('src/cart.js')] }, { ...plan(['src/cart.js']), streamMs: 600_000 });
+  const planner = inOrder({ tools: [read('src/cart.js')] }, { ...plan(['src/cart.js']), streamMs: 600_000 });
   stack.scripts.set('Watch this turn', shopScript({ planner: (call) => allowed.then(() => planner(call)) }));
 
   await page.keyboard.press('c');

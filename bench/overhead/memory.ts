@@ -52,8 +52,8 @@ function withSlowModel<T>(
   work: (stage: Stage, waiting: (turns: number) => Promise<void>) => Promise<T>,
 ): Promise<T> {
   let waiting = 0;
-  function reply({ step }: ScriptedCall): ScriptedReply | Promise<never> {
-    if (step === 0) return { tools: explored.map(({ path }) => say.read(path)) };
+  function reply({ repliesSoFar }: ScriptedCall): ScriptedReply | Promise<never> {
+    if (repliesSoFar === 0) return { tools: explored.map(({ path }) => say.read(path)) };
     waiting++;
     return new Promise(() => {});
   }

@@ -1,3 +1,4 @@
+import { followProxyVariables } from '@capstan/workspace/proxy';
 import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
 import { explain } from './explain.ts';
@@ -39,6 +40,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 
 try {
+  await followProxyVariables();
   const asked = COMMANDS.get(process.argv.slice(2).find((word) => !word.startsWith('-')) ?? '');
   for (const load of asked ? [asked] : COMMANDS.values()) (await load()).register(program);
   await program.parseAsync();

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { byRole, plan, run, steps, submit, write } from '@capstan/demo';
+import { byRole, plan, run, inOrder, submit, write } from '@capstan/demo';
 import { gitIn, isInstalled, yarn4Files } from '@capstan/workspace/testing/project';
 import { serve, serveRepository, startRegistry } from '@capstan/workspace/testing/registry';
 import { expect, test } from 'vitest';
@@ -25,7 +25,7 @@ const changedPaths = (repository, branch) => gitIn(repository, 'diff', '--name-o
 const lastOutput = (rig) => rig.model.calls.findLast(({ role }) => role === 'coder').results.at(-1);
 
 /** A coder who makes these calls, the last of which it has to see the result of. */
-const coding = (...tools) => steps({ tools }, submit({ summary: 'Use another package.' }));
+const coding = (...tools) => inOrder({ tools }, submit({ summary: 'Use another package.' }));
 
 test('a git dependency is fetched only after a person approves it, and they are asked once', async () => {
   const registry = await startRegistry();

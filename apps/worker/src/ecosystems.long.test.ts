@@ -1,4 +1,4 @@
-import { byRole, edit, plan, run, steps, submit, write } from '@capstan/demo';
+import { byRole, edit, plan, run, inOrder, submit, write } from '@capstan/demo';
 import { gitIn, isInstalled } from '@capstan/workspace/testing/project';
 import { startRegistry } from '@capstan/workspace/testing/registry';
 import { expect, test } from 'vitest';
@@ -20,7 +20,7 @@ async function expectWrongThenRight(repository, { source, check: [path, content]
       coder: (call) =>
         call.round === 1
           ? submit({ summary: 'A guess.' }, edit(source, BUG, WRONG))
-          : steps(
+          : inOrder(
               { tools: [edit(source, WRONG, RIGHT), run(`${command} && echo "all $((1 + 1)) well"`)] },
               submit({ summary: 'Take the discount once.' }),
             )(call),

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { pipeline } from 'node:stream';
-import { plan, read, run, steps, submit, write } from '@capstan/demo';
+import { plan, read, run, inOrder, submit, write } from '@capstan/demo';
 import { applyCommand, putSecret, registerRepository, secretNames } from '@capstan/store';
 import { gitIn } from '@capstan/workspace/testing/project';
 import { expect, onTestFinished, test } from 'vitest';
@@ -119,7 +119,7 @@ test('cancel stops a stream and a command, and the cut call is charged', async (
 test('a planted secret reaches no prompt, log, table or branch, and a change that adds one is stopped', async () => {
   const [registryToken, pasted] = ['planted-registry-value', `ghp_${'x7Kq'.repeat(9)}`];
   const snoop = { tools: [run('env; cat /proc/*/environ; cat ~/.npmrc .npmrc; git config -l'), read('notes.txt')] };
-  const leaks = (call) => steps(snoop, codes(`// ${pasted}\n${RIGHT}`))(call);
+  const leaks = (call) => inOrder(snoop, codes(`// ${pasted}\n${RIGHT}`))(call);
   const rig = await startRig({
     reply: shopScript({
       coder: (call) => (call.round === 1 ? leaks(call) : submit({ summary: 'Mended.' }, write('src/cart.js', RIGHT))),

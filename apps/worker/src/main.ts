@@ -1,7 +1,9 @@
+import { followProxyVariables } from '@capstan/workspace/proxy';
 import { pino } from 'pino';
 import { readConfig } from './config.ts';
 import { startWorker } from './worker.ts';
 
+await followProxyVariables();
 const log = pino({ name: 'worker' });
 const worker = await startWorker(readConfig(process.env), log);
 

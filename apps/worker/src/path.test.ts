@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { blocker, plan, review, run, steps, submit } from '@capstan/demo';
+import { blocker, plan, review, run, inOrder, submit } from '@capstan/demo';
 import { gitIn, temporaryFolder } from '@capstan/workspace/testing/project';
 import { describe, expect, test } from 'vitest';
 import { makeRepository, startRig } from './testing/rig.ts';
@@ -45,7 +45,7 @@ test('round 15 starts as empty as round 2, and each continue buys three rounds',
   const rig = await startRig({
     reply: shopScript({
       designer: (call) =>
-        steps(
+        inOrder(
           { text: `Musing-${call.round}.`, tools: [run('echo tool-$((6 * 7))-output')] },
           plan(['src/cart.js']),
         )(call),
@@ -106,7 +106,9 @@ test('a small budget is mostly used and never passed, and the ticket finishes on
 
 test('a coder that runs out of calls keeps its work for the next turn', async () => {
   let retried = false;
-  const busy = ({ step }) => ({ tools: [['write', { path: 'src/cart.js', content: `// ${step}\n${RIGHT}` }]] });
+  const busy = ({ repliesSoFar }) => ({
+    tools: [['write', { path: 'src/cart.js', content: `// ${repliesSoFar}\n${RIGHT}` }]],
+  });
   const rig = await startRig({
     reply: shopScript({ coder: (call) => (retried ? submit({ summary: 'Done.' }) : busy(call)) }),
   });

@@ -1,4 +1,4 @@
-import { edit, plan, run, steps, submit, write } from '@capstan/demo';
+import { edit, plan, run, inOrder, submit, write } from '@capstan/demo';
 import { gitIn } from '@capstan/workspace/testing/project';
 import { describe, expect, test } from 'vitest';
 import { makeRepository, startRig } from './testing/rig.ts';
@@ -67,7 +67,7 @@ describe('the checker', () => {
       reply: shopScript({
         planner: plan(['src/cart.js'], { document: 'The private approach.', interface: 'total(price, discount)' }),
         coder: codes(`// the candidate\n${RIGHT}`),
-        checker: async (call) => (await hasCoded, steps(snoop, checks())(call)),
+        checker: async (call) => (await hasCoded, inOrder(snoop, checks())(call)),
       }),
     });
     const id = await rig.add(makeRepository(SHOP), { settings: { models: { checker: 'openai/gpt-5' } } });
@@ -146,7 +146,7 @@ test('hidden tests run last, reach no model, and turn a pass into a false accept
   const rig = await startRig({
     reply: shopScript({
       coder: (call) =>
-        call.round === 1 ? codes(RIGHT) : steps(snoop, codes(cart('Math.max(0, price - discount)')))(call),
+        call.round === 1 ? codes(RIGHT) : inOrder(snoop, codes(cart('Math.max(0, price - discount)')))(call),
     }),
   });
   const repository = makeRepository(SHOP);

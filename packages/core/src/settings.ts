@@ -28,6 +28,8 @@ const serviceSchema = z.union([
   z.strictObject({ name: z.string().regex(/^[\w-]{1,40}$/), command, ready: command }),
 ]);
 
+export const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max'] as const;
+
 const settingsSchema = z.strictObject({
   setup: command.nullable(),
   test: command.nullable(),
@@ -40,7 +42,7 @@ const settingsSchema = z.strictObject({
   env: z.record(z.string().regex(/^[A-Za-z_]\w*$/), z.union([z.string(), z.number(), z.boolean()])),
   model: modelName,
   models: z.partialRecord(roleSchema, modelName),
-  effort: z.enum(['low', 'medium', 'high', 'xhigh', 'max']),
+  effort: z.enum(EFFORTS),
   reviewers: z
     .array(z.string().regex(/^[\w-]{1,40}$/, 'A lens is one word, such as correctness'))
     .min(1)

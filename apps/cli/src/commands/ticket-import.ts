@@ -1,3 +1,4 @@
+import { plural } from '@capstan/core/plural';
 import { IMPORT_BYTES, importTickets, type Import } from '@capstan/api/contract/imports';
 import type { Command } from 'commander';
 import { readBytes } from '../client/files.ts';
@@ -25,7 +26,7 @@ export function register(ticket: Command): void {
 }
 
 function importText({ tickets, skipped }: Import, dryRun: boolean): string {
-  const drafts = `${tickets.length} ${tickets.length === 1 ? 'draft' : 'drafts'}`;
+  const drafts = plural(tickets.length, 'draft');
   const rows = tickets.map(({ id, row, key, title }) => [id ?? String(row), key, title]);
   return paragraphs(
     rows.length > 0 && table([[dryRun ? 'ROW' : 'ID', 'KEY', 'TITLE'], ...rows]),

@@ -3,7 +3,7 @@ import { HOST_VARIABLES } from '@capstan/workspace/host-variables';
 export type Environment = Record<string, string>;
 
 const SYSTEM = /^(PATH|HOME|USER|LANG|LC_\w+|TZ|TMPDIR)$/;
-const NETWORK = /^((HTTPS?|NO)_PROXY|NODE_USE_ENV_PROXY|NODE_EXTRA_CA_CERTS)$/i;
+const NETWORK = /^((HTTPS?|NO)_PROXY|NODE_EXTRA_CA_CERTS)$/i;
 const PROVIDERS = /^(ANTHROPIC|OPENAI)_(API_KEY|BASE_URL)$/;
 const OWN = /^CAPSTAN_(?!(HOME|KEY|URL|TOKEN)$)/;
 

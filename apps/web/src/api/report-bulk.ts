@@ -1,5 +1,5 @@
+import { plural } from '@capstan/core/plural';
 import type { BulkResult } from '@capstan/api/contract/fields';
-import { plural } from '@/format/quantity';
 import { toast } from '@/ui/toast';
 
 const FAILURES_NAMED = 3;

@@ -1,7 +1,8 @@
+import { plural } from '@capstan/core/plural';
 import { ChevronRight } from 'lucide-react';
 import { memo, useMemo } from 'react';
 import { FindingCard, type ShownFinding } from '@/findings/finding';
-import { count, plural } from '@/format/quantity';
+import { count } from '@/format/quantity';
 import { label } from '@/format/words';
 import { Badge } from '@/ui/badge';
 import { Button } from '@/ui/button';

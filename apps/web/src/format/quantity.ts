@@ -3,5 +3,4 @@ const COMPACT = new Intl.NumberFormat('en-US', { notation: 'compact', maximumFra
 export const count = (n: number): string => n.toLocaleString('en-US');
 export const compact = (n: number): string => COMPACT.format(n);
 export const percent = (share: number): string => `${Math.round(share * 100)}%`;
-export const plural = (n: number, noun: string): string => `${count(n)} ${noun}${n === 1 ? '' : 's'}`;
 export const bytes = (n: number): string => (n < 1024 ? `${n} B` : `${(n / 1024).toFixed(1)} KB`);

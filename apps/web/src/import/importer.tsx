@@ -1,10 +1,10 @@
+import { plural } from '@capstan/core/plural';
 import { IMPORT_BYTES, IMPORT_LIMITS, importTickets, TOO_LARGE } from '@capstan/api/contract/imports';
 import type { RepositoryRow } from '@capstan/api/contract/repositories';
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import { base64Of } from '@/api/base64';
 import { api } from '@/api/client';
-import { plural } from '@/format/quantity';
 import { Button, ButtonLink, buttonClass } from '@/ui/button';
 import { Field, NamedOptions, Select } from '@/ui/field';
 import { FormError } from '@/ui/form';

@@ -1,5 +1,5 @@
+import { plural } from '@capstan/core/plural';
 import type { Import } from '@capstan/api/contract/imports';
-import { plural } from '@/format/quantity';
 import { PRIORITIES } from '@/ticket/status';
 import { Badge } from '@/ui/badge';
 import { Output } from '@/ui/code';

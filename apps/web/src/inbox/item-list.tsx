@@ -1,7 +1,7 @@
+import { plural } from '@capstan/core/plural';
 import type { InboxRow } from '@capstan/api/contract/inbox';
 import clsx from 'clsx';
 import { usd } from '@capstan/core/money/display';
-import { plural } from '@/format/quantity';
 import { keepInView } from '@/hooks/cursor';
 import type { Selection } from '@/hooks/use-selection';
 import { REASON_NAMES } from '@/ticket/status';

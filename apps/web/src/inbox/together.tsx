@@ -1,8 +1,8 @@
+import { plural } from '@capstan/core/plural';
 import { resolveInboxItems, type InboxRow } from '@capstan/api/contract/inbox';
 import { useWrite } from '@/api/client';
 import { reportBulk } from '@/api/report-bulk';
 import { usd } from '@capstan/core/money/display';
-import { plural } from '@/format/quantity';
 import { Button, Key } from '@/ui/button';
 import { Notice } from '@/ui/notice';
 import { Pane } from '@/ui/page';

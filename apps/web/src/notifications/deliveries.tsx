@@ -1,7 +1,7 @@
+import { plural } from '@capstan/core/plural';
 import { listDeliveries, retryDelivery, type Delivery } from '@capstan/api/contract/notifications';
 import { useRead, useWrite } from '@/api/client';
 import { useCursor } from '@/api/pages';
-import { plural } from '@/format/quantity';
 import { dateTime } from '@/format/time';
 import { label } from '@/format/words';
 import { Badge, type Tone } from '@/ui/badge';

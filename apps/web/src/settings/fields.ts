@@ -1,4 +1,4 @@
-import { ROLES, type Caps } from '@capstan/core';
+import { EFFORTS, ROLES, type Caps } from '@capstan/core';
 import { label } from '../format/words.ts';
 
 /** How a value is typed. `lines` is a list, and `pairs` is NAME=value, one a line. */
@@ -85,7 +85,7 @@ export const GROUPS: Record<string, SettingField[]> = {
   ],
   Models: [
     { key: 'model', label: 'Model', hint: 'For every role not named below.', control: 'text' },
-    { key: 'effort', label: 'Effort', control: choices('low', 'medium', 'high', 'xhigh', 'max') },
+    { key: 'effort', label: 'Effort', control: choices(...EFFORTS) },
     ...ROLES.map((role): SettingField => ({
       key: `models.${role}`,
       label: label(role),

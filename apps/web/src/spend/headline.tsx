@@ -1,6 +1,7 @@
+import { plural } from '@capstan/core/plural';
 import type { Spend } from '@capstan/api/contract/spend';
 import { usd } from '@capstan/core/money/display';
-import { count, percent, plural } from '@/format/quantity';
+import { count, percent } from '@/format/quantity';
 import { Meter, Stat, Stats } from '@/ui/stat';
 import { FigureLink } from './figure-link';
 

@@ -1,8 +1,8 @@
+import { plural } from '@capstan/core/plural';
 import { getLikelyCost } from '@capstan/api/contract/spend';
 import type { Action, Reason } from '@capstan/core';
 import { useRead } from '@/api/client';
 import { usd } from '@capstan/core/money/display';
-import { plural } from '@/format/quantity';
 
 interface Props {
   repositoryId: string;

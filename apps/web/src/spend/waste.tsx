@@ -1,7 +1,8 @@
+import { plural } from '@capstan/core/plural';
 import type { Spend } from '@capstan/api/contract/spend';
 import type { Slice } from '@capstan/core/money/slices';
 import { usd } from '@capstan/core/money/display';
-import { percent, plural } from '@/format/quantity';
+import { percent } from '@/format/quantity';
 import { Section } from '@/ui/page';
 import { Stat, Stats } from '@/ui/stat';
 import { FigureLink } from './figure-link';

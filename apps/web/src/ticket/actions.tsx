@@ -1,10 +1,10 @@
+import { plural } from '@capstan/core/plural';
 import { actOnTickets, type TicketAction, type TicketRow } from '@capstan/api/contract/tickets';
 import { actionsFor, hasEnded } from '@capstan/core';
 import { Pause, Play, RotateCw, X, type LucideIcon } from 'lucide-react';
 import { useState } from 'react';
 import { useWrite } from '@/api/client';
 import { reportBulk } from '@/api/report-bulk';
-import { plural } from '@/format/quantity';
 import { label } from '@/format/words';
 import { Button } from '@/ui/button';
 import { Confirm } from '@/ui/dialog';

@@ -1,7 +1,7 @@
+import { plural } from '@capstan/core/plural';
 import { resolveInboxItem } from '@capstan/api/contract/inbox';
 import type { Ticket } from '@capstan/api/contract/tickets';
 import { useCan } from '@/api/session';
-import { plural } from '@/format/quantity';
 import { Badge, ScriptedBadge } from '@/ui/badge';
 import { ButtonLink } from '@/ui/button';
 import { Link } from '@/ui/link';

@@ -106,6 +106,6 @@ export async function startRig({ reply, workers = 1, env = {}, ...modelOptions }
         ({ data }) => data,
       ),
     /** The first request of each turn that a role has taken. */
-    prompts: (role) => model.calls.filter((call) => call.role === role && call.step === 0),
+    prompts: (role) => model.calls.filter((call) => call.role === role && call.repliesSoFar === 0),
   };
 }

@@ -74,6 +74,8 @@ class Unreachable extends Error {}
 /** The SDKs report a connection that timed out like a reply that did, though only the second can be billed. */
 export const fetchOrUnreachable: typeof fetch = (input, init) =>
   fetch(input, init).catch((error: unknown) => {
+    const proxyStatus = /Proxy response \((\d+)\)/.exec(causesOf(error).join())?.[1];
+    if (proxyStatus) throw new Unreachable(`No connection was made (the proxy answered ${proxyStatus})`);
     const failure = causesOf(error).find(
       ({ code = '', syscall }) => syscall === 'connect' || NEVER_CONNECTED.test(code),
     );

@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { NO_USAGE } from '@capstan/core';
-import { steps } from '@capstan/demo';
+import { inOrder } from '@capstan/demo';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { testTurn } from '../testing/turn.ts';
 import { askOnce } from '../turn/ask-once.ts';
@@ -38,7 +38,7 @@ async function turnFor(model: Model, ...streams: (object[] | Response)[]) {
   onTestFinished(() => void server.close());
   const provider = PROVIDERS[model](`http://127.0.0.1:${(server.address() as AddressInfo).port}`);
   const options = { model, provider, caps: { providerMinutes: 0 }, files: { 'a.txt': 'one' } };
-  return { ...(await testTurn(steps({}), options)), bodies };
+  return { ...(await testTurn(inOrder({}), options)), bodies };
 }
 
 async function turnOn(model: Model, ...streams: (object[] | Response)[]) {

@@ -1,11 +1,14 @@
-import { steps, submit, type ScriptedReply } from '@capstan/demo';
-import { describe, expect, test } from 'vitest';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { inOrder, submit, type ScriptedReply } from '@capstan/demo';
+import { getGlobalDispatcher, ProxyAgent, setGlobalDispatcher } from 'undici';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { testTurn } from '../testing/turn.ts';
 import { askOnce } from './ask-once.ts';
 import { runTurn } from './run-turn.ts';
 
 const DONE = submit({ summary: 'Done.' });
-const inOrder =
+const thenDone =
   (...replies: ScriptedReply[]) =>
   () =>
     replies.shift() ?? DONE;
@@ -20,7 +23,7 @@ describe.each([
     [{ ...DONE, cut: true }, 'estimated'],
     [{ ...DONE, cut: 'error' }, 'estimated'],
   ])('%j is %s and is tried again', async (reply, settled) => {
-    const { turn, settlements } = await testTurn(inOrder(reply), { model: name });
+    const { turn, settlements } = await testTurn(thenDone(reply), { model: name });
     expect(await runTurn(turn)).toMatchObject({ kind: 'submitted' });
     expect(settlements.map(({ kind }) => kind)).toEqual([settled, 'measured']);
   });
@@ -41,13 +44,13 @@ describe.each([
     [{ status: 400 }, { kind: 'provider', shared: null }],
     [{ status: 400, error: { message: 'prompt is too long' } }, { kind: 'turn_limit' }],
   ])('%j ends the turn at once, for free', async (reply, failure) => {
-    const { turn, settlements } = await testTurn(steps(reply), { model: name });
+    const { turn, settlements } = await testTurn(inOrder(reply), { model: name });
     expect(await runTurn(turn)).toMatchObject({ failure });
     expect(settlements).toEqual([{ kind: 'free' }]);
   });
 
   test('a connection never made is free', async () => {
-    const { turn, model, settlements } = await testTurn(steps(DONE), { model: name, caps: { providerMinutes: 0 } });
+    const { turn, model, settlements } = await testTurn(inOrder(DONE), { model: name, caps: { providerMinutes: 0 } });
     await model.close();
     expect(await runTurn(turn)).toMatchObject({ failure: { kind: 'provider' } });
     expect(settlements).toEqual([{ kind: 'free' }]);
@@ -55,7 +58,7 @@ describe.each([
 
   test('an abort stops the stream and still settles', async () => {
     const stop = new AbortController();
-    const { turn, settlements } = await testTurn(steps({ ...DONE, streamMs: 3_600_000 }), {
+    const { turn, settlements } = await testTurn(inOrder({ ...DONE, streamMs: 3_600_000 }), {
       model: name,
       signal: stop.signal,
       onReplyBegun: () => stop.abort(new Error('Cancelled')),
@@ -65,20 +68,31 @@ describe.each([
   });
 
   test('askOnce meters a question with no tools', async () => {
-    const { turn, settlements } = await testTurn(steps({ text: 'Four.' }), { model: name });
+    const { turn, settlements } = await testTurn(inOrder({ text: 'Four.' }), { model: name });
     expect(await askOnce({ ...turn, system: 'Add.', text: '2 + 2' })).toMatchObject({ text: 'Four.', complete: true });
     expect(settlements).toMatchObject([{ kind: 'measured', usage: { cacheWrite5m: 0 } }]);
   });
 });
 
 test('replies that keep breaking off are not paid for without end', async () => {
-  const { turn, settlements } = await testTurn(steps({ ...DONE, cut: true }));
+  const { turn, settlements } = await testTurn(inOrder({ ...DONE, cut: true }));
   expect(await runTurn(turn)).toMatchObject({ failure: { kind: 'provider', shared: null } });
   expect(settlements).toHaveLength(4);
 });
 
+test('a call that a proxy refuses is free', async () => {
+  const proxy = createServer().on('connect', (_, socket) => socket.end('HTTP/1.1 407 Who\r\n\r\n'));
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  const direct = getGlobalDispatcher();
+  onTestFinished(() => (proxy.close(), setGlobalDispatcher(direct)));
+  setGlobalDispatcher(new ProxyAgent({ uri: `http://127.0.0.1:${proxy.address().port}`, proxyTunnel: true }));
+  const { turn, settlements } = await testTurn(inOrder(DONE), { caps: { providerMinutes: 0 } });
+  expect(await runTurn(turn)).toMatchObject({ failure: { detail: expect.stringContaining('the proxy answered 407') } });
+  expect(settlements).toEqual([{ kind: 'free' }]);
+});
+
 test('nothing is sent without a hold', async () => {
-  const { turn, model } = await testTurn(steps(DONE));
+  const { turn, model } = await testTurn(inOrder(DONE));
   turn.meter.hold = async () => ({ kind: 'unpriced', model: turn.model });
   expect(await runTurn(turn)).toMatchObject({
     failure: { kind: 'setup', detail: expect.stringContaining('has no price') },

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { edit, read, review, run, steps, submit, write, type ScriptedReply } from '@capstan/demo';
+import { edit, read, review, run, inOrder, submit, write, type ScriptedReply } from '@capstan/demo';
 import { describe, expect, test, vi } from 'vitest';
 import { testTurn } from '../testing/turn.ts';
 import { SECRET } from '../testing/workbench.ts';
@@ -12,7 +12,7 @@ const TRUNCATED: ScriptedReply = { tools: [write('a.txt', 'a'), write('b.txt', '
 
 describe.each(['claude-sonnet-5-6', 'openai/local'])('with %s', (name) => {
   test('runs several calls in order, names the asker, and settles what the server billed', async () => {
-    const script = steps(
+    const script = inOrder(
       { tools: [edit('a.txt', 'one', 'two'), run('cat a.txt')] },
       submit({ summary: 'Done.', questions: null }),
     );
@@ -36,14 +36,14 @@ describe.each(['claude-sonnet-5-6', 'openai/local'])('with %s', (name) => {
   });
 
   test('no call of a truncated reply runs, and two such replies in a row end the dispatch', async () => {
-    const { turn, root, settlements } = await testTurn(steps(TRUNCATED), { model: name });
+    const { turn, root, settlements } = await testTurn(inOrder(TRUNCATED), { model: name });
     expect(await runTurn(turn)).toMatchObject(failure('invalid_output'));
     expect(existsSync(join(root, 'a.txt'))).toBe(false);
     expect(settlements).toMatchObject([{ usage: { output: 32_000 } }, { usage: { output: 32_000 } }]);
   });
 
   test('a hold covers its call even at one byte a token', async () => {
-    const script = steps({ tools: [read('a.txt'), write('b.txt', '語'.repeat(5000))], outputTokens: 9 }, DONE);
+    const script = inOrder({ tools: [read('a.txt'), write('b.txt', '語'.repeat(5000))], outputTokens: 9 }, DONE);
     const files = { 'a.txt': '"語\\\n'.repeat(5000) };
     const { turn, model, holds } = await testTurn(script, { model: name, files, server: { bytesPerToken: 1 } });
     await runTurn(turn);
@@ -57,13 +57,13 @@ describe.each(['claude-sonnet-5-6', 'openai/local'])('with %s', (name) => {
 });
 
 test('a turn goes on after one truncated reply', async () => {
-  const { turn } = await testTurn(steps(TRUNCATED, DONE));
+  const { turn } = await testTurn(inOrder(TRUNCATED, DONE));
   expect(await runTurn(turn)).toMatchObject({ kind: 'submitted' });
 });
 
 test('a reply cut short by a lowered limit is a matter of budget', async () => {
   const budget = { scope: 'ticket', limitUsd: 0.5 } as const;
-  const { turn } = await testTurn(steps({ ...DONE, outputTokens: 16_000 }));
+  const { turn } = await testTurn(inOrder({ ...DONE, outputTokens: 16_000 }));
   turn.meter.hold = async () => ({ kind: 'held', hold: { callId: '1', maxTokens: 4096, limitedBy: budget } });
   expect(await runTurn(turn)).toEqual({ kind: 'failed', failure: { kind: 'budget', budget } });
 });
@@ -74,14 +74,14 @@ test.each([
   ['schema_enforcement_failed', 'invalid_output', 2],
   ['a_reason_from_the_future', 'invalid_output', 2],
 ])('stop reason %s runs no tool and ends as %s', async (stop, kind, calls) => {
-  const { turn, model, root } = await testTurn(steps({ ...submit({ summary: 'x' }, write('a.txt', 'a')), stop }));
+  const { turn, model, root } = await testTurn(inOrder({ ...submit({ summary: 'x' }, write('a.txt', 'a')), stop }));
   expect(await runTurn(turn)).toMatchObject(failure(kind));
   expect(model.calls).toHaveLength(calls);
   expect(existsSync(join(root, 'a.txt'))).toBe(false);
 });
 
 test('a paused reply does not use the correction', async () => {
-  const { turn } = await testTurn(steps({ text: 'Hm.', stop: 'pause_turn' }, { text: 'Done!' }, DONE));
+  const { turn } = await testTurn(inOrder({ text: 'Hm.', stop: 'pause_turn' }, { text: 'Done!' }, DONE));
   expect(await runTurn(turn)).toMatchObject({ kind: 'submitted' });
 });
 
@@ -92,20 +92,20 @@ test.each<[string, ScriptedReply]>([
   ['null findings', submit({ findings: null })],
   ['two submits', { tools: [...review().tools!, ...review().tools!] }],
 ])('a reviewer that gives %s gets one correction and never approves', async (_, reply) => {
-  const { turn, model } = await testTurn(steps(reply), { role: 'code-reviewer' });
+  const { turn, model } = await testTurn(inOrder(reply), { role: 'code-reviewer' });
   expect(await runTurn(turn)).toMatchObject(failure('invalid_output'));
   expect(model.calls).toHaveLength(2);
 });
 
 test("the worker's objection to a submission is the correction", async () => {
   const vet = vi.fn().mockResolvedValueOnce('That file is missing.').mockResolvedValue(null);
-  const { turn, model } = await testTurn(steps(DONE), { vet });
+  const { turn, model } = await testTurn(inOrder(DONE), { vet });
   expect(await runTurn(turn)).toMatchObject({ kind: 'submitted' });
   expect(model.calls[1]?.results[0]).toContain('That file is missing.');
 });
 
 test('a submit beside a failed edit is held back', async () => {
-  const { turn, model } = await testTurn(steps(submit({ summary: 'Early.' }, edit('a.txt', 'no', 'x')), DONE), {
+  const { turn, model } = await testTurn(inOrder(submit({ summary: 'Early.' }, edit('a.txt', 'no', 'x')), DONE), {
     files: { 'a.txt': 'a' },
   });
   expect(await runTurn(turn)).toMatchObject({ submission: { summary: 'Done.' } });
@@ -113,13 +113,13 @@ test('a submit beside a failed edit is held back', async () => {
 });
 
 test('the third like result ends the dispatch, whatever the timings in it', async () => {
-  const { turn, model } = await testTurn(steps({ tools: [run('echo "failed in $$ms"')] }));
+  const { turn, model } = await testTurn(inOrder({ tools: [run('echo "failed in $$ms"')] }));
   expect(await runTurn(turn)).toMatchObject(failure('repeating'));
   expect(model.calls).toHaveLength(3);
 });
 
 test('a call repeated on a changing tree runs up to the cap on calls', async () => {
-  const script = ({ step }: { step: number }) => ({ tools: [write('a.txt', String(step)), run('false')] });
+  const script = ({ repliesSoFar }) => ({ tools: [write('a.txt', String(repliesSoFar)), run('false')] });
   const { turn, model } = await testTurn(script, { caps: { turnCalls: 5 } });
   expect(await runTurn(turn)).toMatchObject(failure('turn_limit'));
   expect(model.calls).toHaveLength(5);
@@ -131,7 +131,7 @@ test.each([
 ])('three hours spent waiting for %s: %s', async (slow, kind) => {
   vi.useFakeTimers({ toFake: ['Date'] });
   const pass = (what: string) => what === slow && vi.setSystemTime(Date.now() + 3 * 3_600_000);
-  const script = steps({ tools: [read('.')] }, DONE);
+  const script = inOrder({ tools: [read('.')] }, DONE);
   const { turn } = await testTurn((call) => (pass('the model'), script(call)));
   const { meter } = turn;
   turn.meter = { ...meter, hold: (request, signal) => (pass('a hold'), meter.hold(request, signal)) };
@@ -141,7 +141,7 @@ test.each([
 
 test('secrets and odd bytes are neither sent, recorded nor submitted', async () => {
   const odd = `${SECRET} \0 \ud800`;
-  const script = steps(
+  const script = inOrder(
     { text: 'a \ud800', tools: [run(`printf '${SECRET.slice(0, 3)}''${SECRET.slice(3)} \\000'`)] },
     submit({ summary: odd }),
   );
@@ -157,7 +157,7 @@ test('secrets and odd bytes are neither sent, recorded nor submitted', async () 
 test('thinking goes back unchanged, and a reply with many calls keeps the cache', async () => {
   const reads = Array.from({ length: 30 }, (_, i) => read(`${i}.txt`));
   const blocks = ['a', 'b', 'c', 'd', 'e', 'f'].map((name) => ({ name, text: name, shared: true }));
-  const { turn, model } = await testTurn(steps({ tools: [read('.')] }, { tools: reads }, DONE), {
+  const { turn, model } = await testTurn(inOrder({ tools: [read('.')] }, { tools: reads }, DONE), {
     prompt: { system: 'System.', blocks, diffs: [] },
   });
   await runTurn(turn);
@@ -170,7 +170,7 @@ test('thinking goes back unchanged, and a reply with many calls keeps the cache'
 test("a turn's own instructions are paid for once, however many blocks before them are shared", async () => {
   const shared = ['a', 'b', 'c', 'd', 'e'].map((name) => ({ name, text: name, shared: true }));
   const blocks = [...shared, { name: 'instructions', text: 'Write the code.' }];
-  const { turn, model } = await testTurn(steps({ tools: [read('.')] }, DONE), {
+  const { turn, model } = await testTurn(inOrder({ tools: [read('.')] }, DONE), {
     prompt: { system: 'System.', blocks, diffs: [] },
   });
   await runTurn(turn);
@@ -182,7 +182,7 @@ test("a turn's own instructions are paid for once, however many blocks before th
 test('a reviewer cannot write, and a diff that it pages through is no longer unseen', async () => {
   const patch = 'line\n'.repeat(10_000);
   const diffs = ['whole.js', 'half.js'].map((path) => ({ path, patch, complete: true, inPrompt: false }));
-  const script = steps(
+  const script = inOrder(
     {
       tools: [
         write('a.txt', 'b'),

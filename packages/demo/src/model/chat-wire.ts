@@ -33,7 +33,7 @@ export const chatWire: Wire = {
     return {
       model,
       maxTokens: limits.max_completion_tokens ?? limits.max_tokens ?? Infinity,
-      step: messages.filter(({ role }) => role === 'assistant').length,
+      repliesSoFar: messages.filter(({ role }) => role === 'assistant').length,
       text: messages.map(readable).join('\n'),
       results: sinceReply.filter(({ role }) => role === 'tool').map(readable),
       segments: [tools, ...messages].map((content) => ({ content: JSON.stringify(content), keep: '5m' })),

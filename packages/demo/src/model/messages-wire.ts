@@ -39,7 +39,7 @@ export const messagesWire: Wire = {
     return {
       model,
       maxTokens,
-      step: messages.filter(({ role }) => role === 'assistant').length,
+      repliesSoFar: messages.filter(({ role }) => role === 'assistant').length,
       text: said.map(readable).join('\n'),
       results: (messages.at(-1)?.content ?? []).filter(({ type }) => type === 'tool_result').map(readable),
       segments: [...tools, ...said].map(({ cache_control: mark, ...content }) => ({

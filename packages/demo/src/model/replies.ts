@@ -35,10 +35,10 @@ export const blocker = (claim: string, fields: Partial<SubmittedFinding> = {}): 
 });
 
 /** The replies of one turn, in order. The last is repeated. */
-export const steps =
+export const inOrder =
   (...replies: ScriptedReply[]): Script =>
-  ({ step }) =>
-    replies[Math.min(step, replies.length - 1)] ?? {};
+  ({ repliesSoFar }) =>
+    replies[Math.min(repliesSoFar, replies.length - 1)] ?? {};
 
 /** Unless given their own part, reviewers approve and the designer answers as the planner does. */
 export const byRole =

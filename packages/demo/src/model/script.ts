@@ -6,8 +6,7 @@ export interface ScriptedCall {
   role: string;
   round: number;
   lens: string | null;
-  /** How many replies the turn has had so far. */
-  step: number;
+  repliesSoFar: number;
   /** Everything that a model would read, tool results included. */
   text: string;
   /** The results of the last reply's tool calls. */

@@ -11,7 +11,7 @@ export interface Segment {
 interface WireRequest {
   model: string;
   maxTokens: number;
-  step: number;
+  repliesSoFar: number;
   text: string;
   results: string[];
   segments: Segment[];

@@ -1,4 +1,4 @@
-import { blocker, byRole, read, review, steps, submit } from '../model/replies.ts';
+import { blocker, byRole, read, review, inOrder, submit } from '../model/replies.ts';
 import { revised } from '../sample/files.ts';
 import { blockerIds, checkerTurn, coderTurn } from './story.ts';
 
@@ -50,7 +50,7 @@ test('a $10 notebook costs 9 euros or 8 pounds', () => {
 `;
 
 export const currencies = byRole({
-  planner: steps({ tools: [read('src/catalog.js'), read('src/money.js')] }, submit(PLAN)),
+  planner: inOrder({ tools: [read('src/catalog.js'), read('src/money.js')] }, submit(PLAN)),
   designer: (call) => {
     const decisions = OBJECTIONS.slice(0, call.round - 1).map(([, answer]) => `- ${answer}`);
     const note = objectionOf(call.round - 1)[1];

@@ -24,8 +24,15 @@ async function stage(title: string) {
   const inShop = execa({ cwd: folder, reject: false, extendEnv: false, env: { PATH: process.env.PATH } });
   return {
     play: async (role: Role, blocks = '', asker: Partial<ScriptedCall> = {}) => {
-      for (let step = 0; ; step++) {
-        const call = { role, round: 1, lens: null, step, text: block('ticket', `# ${title}`) + blocks, ...asker };
+      for (let repliesSoFar = 0; ; repliesSoFar++) {
+        const call = {
+          role,
+          round: 1,
+          lens: null,
+          repliesSoFar,
+          text: block('ticket', `# ${title}`) + blocks,
+          ...asker,
+        };
         for (const [name, input] of (await unpacedDemoScript(call as ScriptedCall)).tools ?? []) {
           const { path, content } = input as { path: string; content: string };
           if (name === 'write') writeFileSync(join(folder, path), content);

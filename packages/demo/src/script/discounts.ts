@@ -1,4 +1,4 @@
-import { blocker, byRole, read, review, search, steps, submit } from '../model/replies.ts';
+import { blocker, byRole, read, review, search, inOrder, submit } from '../model/replies.ts';
 import type { ScriptedCall } from '../model/script.ts';
 import { revised, testFile } from '../sample/files.ts';
 import { blockerIds, blockOf, checkerTurn, coderTurn } from './story.ts';
@@ -117,7 +117,7 @@ const REMARK = blocker('The amounts in the table of codes would be easier to rea
 });
 
 export const discounts = byRole({
-  planner: steps({ tools: [search('totals'), read('src/cart.js'), read('src/receipt.js')] }, submit(PLAN)),
+  planner: inOrder({ tools: [search('totals'), read('src/cart.js'), read('src/receipt.js')] }, submit(PLAN)),
   designer: submit({ ...PLAN, document: DESIGN }),
   checker: checkerTurn(
     'test/discounts.acceptance.test.js',

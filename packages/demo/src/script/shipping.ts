@@ -1,4 +1,4 @@
-import { byRole, read, steps, submit } from '../model/replies.ts';
+import { byRole, read, inOrder, submit } from '../model/replies.ts';
 import type { Script } from '../model/script.ts';
 import { revised } from '../sample/files.ts';
 import { blockOf, checkerTurn, coderTurn } from './story.ts';
@@ -20,7 +20,7 @@ export const shipping: Script = (call) => {
   const answer = /^Answer: (.*)/m.exec(blockOf(call, 'amendments'))?.[1];
   if (!answer) {
     const draft = { ...PLAN, document: 'Return no charge from `shippingFor` once the goods reach the threshold.' };
-    return steps(
+    return inOrder(
       { tools: [read('src/shipping.js'), read('src/cart.js')] },
       submit({ ...draft, questions: [QUESTION] }),
     )(call);

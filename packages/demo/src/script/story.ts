@@ -1,4 +1,4 @@
-import { run, steps, submit, write } from '../model/replies.ts';
+import { run, inOrder, submit, write } from '../model/replies.ts';
 import type { Script, ScriptedCall } from '../model/script.ts';
 import { testFile } from '../sample/files.ts';
 
@@ -12,12 +12,12 @@ export const blockerIds = (call: ScriptedCall): string[] =>
 /** Writes whole files, so the result is the same whatever an earlier turn left in the checkout. */
 export function coderTurn(files: Record<string, string>, submission: object): Script {
   const writes = Object.entries(files).map(([path, content]) => write(path, content));
-  return steps({ tools: [...writes, run('node --test')] }, submit(submission));
+  return inOrder({ tools: [...writes, run('node --test')] }, submit(submission));
 }
 
 export function checkerTurn(path: string, tests: string, summary: string): Script {
   const command = `node --test ${path}`;
-  return steps(
+  return inOrder(
     { tools: [write(path, testFile(tests)), run(command)] },
     submit({ summary, tests: { files: [path], command } }),
   );

@@ -1,5 +1,6 @@
+import { plural } from '@capstan/core/plural';
 import { verificationOf, type GateReport, type TicketState, type Verification } from '@capstan/core';
-import { bullets, code, counted, phrase } from './markdown.ts';
+import { bullets, code, phrase } from './markdown.ts';
 
 const LIST_LIMIT = 2000;
 
@@ -72,7 +73,7 @@ function independentTests(state: TicketState): string {
   const files = checker?.kind === 'usable' ? checker.tests.files : [];
   const sameFamily = checker?.kind === 'usable' && checker.sameFamily;
   return [
-    `a checker that never saw this change wrote ${counted(files.length, 'file')} (${files.map(code).join(', ')})`,
+    `a checker that never saw this change wrote ${plural(files.length, 'file')} (${files.map(code).join(', ')})`,
     failed ? '. **They do not all pass**' : '. They fail on the base and pass here',
     sameFamily ? '. Coder and checker are of one model family, so they may share a misreading' : '',
   ].join('');

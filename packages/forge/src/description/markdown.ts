@@ -31,6 +31,4 @@ export function bullets(items: string[], limit: number, indent = ''): string {
   return [...lines, ...(left > 0 ? [`${indent}- and ${left} more`] : [])].join('\n');
 }
 
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
-
 export const dollars = (usd: number): string => (usd > 0 && usd < 0.005 ? 'under $0.01' : `$${usd.toFixed(2)}`);

@@ -1,7 +1,8 @@
+import { plural } from '@capstan/core/plural';
 import type { Finding, Ruling, TicketState } from '@capstan/core';
 import { clip, oneLine } from '../text.ts';
 import { describeEvidence } from './evidence.ts';
-import { bullets, code, counted, defuse, dollars, phrase, prose } from './markdown.ts';
+import { bullets, code, defuse, dollars, phrase, prose } from './markdown.ts';
 
 const TITLE_LIMIT = 250;
 const RULED = { waive: 'Waived', uphold: 'Upheld', defer: 'Deferred' };
@@ -58,8 +59,8 @@ function footer({ ticket, ticketUrl, state, costUsd }: Described): string {
   const name = `Capstan ticket ${ticket.id}`;
   return [
     ticketUrl ? `[${name}](${ticketUrl})` : name,
-    state.lane === 'quick' ? 'quick lane' : counted(state.designLoop.round, 'design round'),
-    counted(state.codeLoop.round, 'code round'),
+    state.lane === 'quick' ? 'quick lane' : plural(state.designLoop.round, 'design round'),
+    plural(state.codeLoop.round, 'code round'),
     `cost ${dollars(costUsd)} of ${dollars(state.limits.budgetUsd)}`,
   ].join(' · ');
 }

@@ -213,7 +213,7 @@ describe('a labelled issue', () => {
     const ticket = await ticketOfIssue(github.api(), await labelled(github, { body }));
     expect(ticket.attachments).toEqual([{ kind: 'image', name: 'kept', mediaType: 'image/png', content: PNG }]);
     expect(ticket.flags).toEqual([
-      'The image page could not be had: it is not a PNG, JPEG, GIF or WebP image.',
+      'The image page could not be had: it is not a PNG, JPEG, GIF or WebP image, or is damaged.',
       'The image pixel.png could not be had: it is not stored on the forge.',
       'The image plan.png could not be had: the forge answered 404.',
     ]);

@@ -1,3 +1,4 @@
+import { EFFORTS } from '@capstan/core';
 import { z } from 'zod';
 
 export const EXPERIMENT_KINDS = ['loop', 'checker', 'composition', 'replay'] as const;
@@ -15,7 +16,7 @@ const onTasks = {
   seed: z.number(),
   limit: z.number().nullable(),
   model: z.string(),
-  effort: z.enum(['low', 'medium', 'high', 'xhigh', 'max']),
+  effort: z.enum(EFFORTS),
 };
 
 /** What an experiment asks, fixed when it is started. */

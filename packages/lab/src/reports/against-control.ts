@@ -1,6 +1,7 @@
+import { plural } from '@capstan/core/plural';
 import type { Signal } from '../experiments/results.ts';
 import { listOf, type FigureOf, type Finished, type Report } from './report.ts';
-import { counted, textOf } from './words.ts';
+import { textOf } from './words.ts';
 
 const SIGNIFICANT = 0.05;
 
@@ -11,7 +12,7 @@ export function againstControl(difference: FigureOf<'difference'>, signals: Sign
   if (given === 0) return ['Nothing failed, so nothing was fed back and the arms cannot differ. Try harder tasks.'];
 
   const { gained, lost, p } = difference;
-  const tally = `${textOf(difference)}. It won ${counted(gained, 'trial')} and lost ${lost}.`;
+  const tally = `${textOf(difference)}. It won ${plural(gained, 'trial')} and lost ${lost}.`;
   if (gained > lost && p < SIGNIFICANT) return [`Feedback beat the control by ${tally}`];
   const standing =
     gained > lost

@@ -1,9 +1,10 @@
+import { plural } from '@capstan/core/plural';
 import { familyOf } from '@capstan/agent/providers/index';
 import { JUDGES, type ResultOf } from '../experiments/results.ts';
 import type { SpecOf } from '../experiments/spec.ts';
 import { listOf, type CostOf, type Finished, type Report } from './report.ts';
 import { rate } from './statistics.ts';
-import { counted, JUDGE_NAMES } from './words.ts';
+import { JUDGE_NAMES } from './words.ts';
 
 export function checkerReport(
   trials: Finished<ResultOf<'checker'>>[],
@@ -17,7 +18,7 @@ export function checkerReport(
 
   return {
     conclusions: [
-      `By the hidden tests, the pool has ${right.length} right and ${counted(wrong.length, 'wrong candidate')}.`,
+      `By the hidden tests, the pool has ${right.length} right and ${plural(wrong.length, 'wrong candidate')}.`,
       right.length > 0 && wrong.length > 0
         ? `Every judge accepted ${fooledAll.length} of the wrong ones.`
         : 'Judges can be compared only on a pool of both kinds. Try more tasks, or give a file of samples.',

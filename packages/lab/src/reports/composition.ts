@@ -1,7 +1,8 @@
+import { plural } from '@capstan/core/plural';
 import type { ResultOf } from '../experiments/results.ts';
 import { listOf, type CostOf, type Figure, type Finished, type Report } from './report.ts';
 import { pairedDifference, rate } from './statistics.ts';
-import { counted, STAGE_NAMES, textOf } from './words.ts';
+import { STAGE_NAMES, textOf } from './words.ts';
 
 type Trial = Finished<ResultOf<'composition'>>;
 
@@ -28,7 +29,7 @@ export function compositionReport(trials: Trial[], costOf: CostOf): Report {
   return {
     conclusions: [
       `Against a single shot, the share of tasks with right code handed in changed by ${textOf(gain)}.`,
-      ...(unchecked > 0 ? [`The checker gave no usable test for ${counted(unchecked, 'task')}.`] : []),
+      ...(unchecked > 0 ? [`The checker gave no usable test for ${plural(unchecked, 'task')}.`] : []),
     ],
     tables: [
       {

@@ -1,3 +1,4 @@
+import { plural } from '@capstan/core/plural';
 import { usd } from '@capstan/core/money/display';
 import { CONFIDENT } from '../experiments/results.ts';
 import type { ExperimentKind, Spec } from '../experiments/spec.ts';
@@ -42,7 +43,7 @@ const points = (share: number) => `${share > 0 ? '+' : ''}${percent(share)}`;
 export function wordsOf(figure: Figure): [headline: string, detail: string] {
   if (figure.kind === 'count') return [String(figure.count), ''];
   if (figure.kind === 'cost') {
-    return [usd(figure.usd), counted(figure.calls, 'call')];
+    return [usd(figure.usd), plural(figure.calls, 'call')];
   }
   const { share, low, high, of } = figure;
   if (share === null) return ['–', 'none to count'];
@@ -56,5 +57,3 @@ export function textOf(figure: Figure): string {
   const [headline, detail] = wordsOf(figure);
   return detail ? `${headline} (${detail})` : headline;
 }
-
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;

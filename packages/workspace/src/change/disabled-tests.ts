@@ -1,3 +1,4 @@
+import { plural } from '@capstan/core/plural';
 import type { FileChange } from './change.ts';
 import { rustTestsIn, TEST_FILE } from './classify.ts';
 import { newLines, sameShape } from './patch.ts';
@@ -64,7 +65,7 @@ function lostAssertions(files: FileChange[]): string[] {
     if (status === 'deleted') return [];
     const gone = newAssertions(after, before).filter((line) => !arrived.has(line));
     const lost = gone.length - gained.length;
-    return lost > 0 ? [`${path} has ${lost} ${lost === 1 ? 'assertion' : 'assertions'} fewer`] : [];
+    return lost > 0 ? [`${path} has ${plural(lost, 'assertion')} fewer`] : [];
   });
 }
 

@@ -7,7 +7,7 @@ import { exists, putInPlace } from '../disk/files.ts';
 import { secretForms } from './online.ts';
 import { readsSchema } from './reads.ts';
 import type { Recipe } from './recipe.ts';
-import { maskSchema, maskSecrets } from './secrets.ts';
+import { maskSchema, maskSecrets, refusePackedSecrets } from './secrets.ts';
 
 const recordSchema = z.object({
   commit: z.string(),
@@ -57,6 +57,7 @@ export async function saveInstallation(
   }
   await rename(builder.slot.folders.home, join(draft, 'home'));
   const masks = await maskSecrets(draft, secretForms(recipe));
+  await refusePackedSecrets(draft, secretForms(recipe));
   const record = { commit: builder.commit, madeIn: builder.slot.folder, outputs, reads, masks, resolved };
   await writeFile(join(draft, 'record.json'), JSON.stringify(record));
 

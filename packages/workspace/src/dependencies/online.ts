@@ -3,7 +3,7 @@ import { unescape } from 'node:querystring';
 import { execute, settingsEnvironment } from '../checkout/execute.ts';
 import type { WorkTree } from '../checkout/work-tree.ts';
 import { CERTIFICATES, operatorVariables, ROUTES } from '../host-variables.ts';
-import { Excerpt } from '../sandbox/excerpt.ts';
+import { HeadAndTail } from '../sandbox/head-and-tail.ts';
 import { INSTALL_TIMEOUT_MS, type Recipe } from './recipe.ts';
 import { formsOf, redactForms } from '../secret-forms.ts';
 
@@ -37,6 +37,6 @@ export async function runOnline(recipe: Recipe, builder: WorkTree, command: stri
     signal,
   });
   // The second, narrower cut drops any half of a secret that the first one left at its edges.
-  const shown = new Excerpt(SHOWN_BYTES).add(Buffer.from(redactForms(output, secretForms(recipe))));
+  const shown = new HeadAndTail(SHOWN_BYTES).add(Buffer.from(redactForms(output, secretForms(recipe))));
   return { exitCode, output: shown.toString() };
 }

@@ -1,8 +1,10 @@
 import { open, readFile, writeFile } from 'node:fs/promises';
-import { join, relative } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { z } from 'zod';
 import { filesHolding, readInside } from '../disk/files.ts';
 import { runProgram } from '../program.ts';
+import { SetupError } from '../setup-error.ts';
+import { archiveHolding } from './archives.ts';
 
 export const maskSchema = z.object({ path: z.string(), offset: z.number(), form: z.number() });
 export type Mask = z.infer<typeof maskSchema>;
@@ -23,6 +25,18 @@ export async function maskSecrets(folder: string, forms: string[]): Promise<Mask
     await writeFile(file, content);
   }
   return masks;
+}
+
+/** A secret in a compressed file cannot be overwritten in place. */
+export async function refusePackedSecrets(folder: string, forms: string[]): Promise<void> {
+  const file = forms.length > 0 && (await archiveHolding(forms, folder));
+  if (!file) return;
+  throw new SetupError(
+    `The set-up packs a secret into ${basename(file)}, where a model could read it: keep the secret out of that file, or delete the file at the end of \`setup\`.`,
+    relative(folder, file)
+      .replace(/^tree\//, '')
+      .replace(/^home\//, '~/'),
+  );
 }
 
 /** For a private copy in which packages are to be added: a login that the set-up wrote down has to work again. */

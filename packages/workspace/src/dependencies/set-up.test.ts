@@ -85,6 +85,19 @@ test("the set-up's build never stands in for changed source, and is redone witho
   expect(await outputOf(base, 'ls dist')).toBe('');
 });
 
+test.each([
+  ['app.js.gz', 'gzip -c plain > app.js.gz'],
+  ['app.js.br', `node -e "fs.writeFileSync('app.js.br', zlib.brotliCompressSync(fs.readFileSync('plain')))"`],
+  ['app.jar', 'python3 -m zipfile -c ~/app.jar plain'],
+])('a set-up that packs a secret into %s is refused', async (name, pack) => {
+  const setup = `{ seq 30000; echo "$TOKEN"; } > plain; ${pack}; echo broken > a.gz; echo broken > a.zip`;
+  const secrets = { TOKEN: 'a-private-token' };
+  const leaking = await createProject({ a: '' }, { settings: { setup }, secrets });
+  await expect(outputOf(await leaking.checkout(), 'true')).rejects.toThrow(`packs a secret into ${name}`);
+  const clean = await createProject({ a: '' }, { settings: { setup: setup.replace('$TOKEN', 'public') }, secrets });
+  expect(await outputOf(await clean.checkout(), 'tail -1 plain')).toBe('public');
+});
+
 test("a package's own `prepare` script is run again on changed source", async () => {
   const files = {
     'package.json': JSON.stringify({ scripts: { prepare: 'mkdir -p lib && cp a.js lib' } }),
@@ -140,7 +153,7 @@ test('a failing set-up is a SetupError with its output, less the secrets', async
   );
   const error = await (await project.checkout()).install().catch((thrown) => thrown);
   expect(error).toBeInstanceOf(SetupError);
-  expect(error.message).toMatch(/^The set-up command failed with exit code 7.*\n\n.*\ndenied \[secret\]$/);
+  expect(error.message).toMatch(/^The set-up command failed with exit code 7.*\n\n.*\ndenied \[redacted\]$/);
 });
 
 test("a set-up that installs a copy of the project's Python code is refused", async () => {

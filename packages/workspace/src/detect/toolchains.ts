@@ -1,7 +1,8 @@
 import type { Settings } from '@capstan/core';
-import { execa } from 'execa';
 import semver from 'semver';
 import type { Mirror } from '../git/mirror.ts';
+import { operatorVariables } from '../host-variables.ts';
+import { runProgram } from '../program.ts';
 import { SetupError } from '../setup-error.ts';
 import { jsonOf, tableAt, tomlOf } from '../tables.ts';
 import { openTree, type Tree } from './tree.ts';
@@ -89,21 +90,13 @@ async function problemWith(
   const key = `${name} ${oldest?.version} ${process.env.PATH}`;
   if (sufficed.has(key)) return null;
 
-  const env = Object.fromEntries(
-    Object.entries(process.env).filter(([variable]) => /^(PATH|HOME|\w+_(HOME|ROOT|DIR))$/.test(variable)),
-  );
-  const { failed, timedOut, all } = await execa(program, flags, {
-    cwd: '/',
-    env,
-    extendEnv: false,
-    all: true,
-    reject: false,
-    timeout: 60_000,
-  });
-  if (failed && !timedOut) {
+  const env = operatorVariables(/^(HOME|\w+_(HOME|ROOT|DIR))$/);
+  const result = await runProgram(program, flags, { env, timeoutMs: 60_000 }).catch(() => null);
+  // One that is too slow to answer is there all the same.
+  if (!result || result.exitCode) {
     return `This repository needs ${name}, which the worker does not have: install it on the worker's PATH, or set other commands in capstan.yml.`;
   }
-  const installed = semver.coerce(all);
+  const installed = semver.coerce(result.stdout.toString() + result.stderr);
   if (oldest && installed && semver.lt(installed, oldest)) {
     return `${wanted?.[0]} needs ${name} ${oldest.version} or later, and the worker has ${installed.version}: install a newer one on the worker's PATH.`;
   }

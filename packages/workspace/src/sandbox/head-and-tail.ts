@@ -1,5 +1,5 @@
 /** Keeps the head and the tail of any amount of output, in memory that does not grow with it. */
-export class Excerpt {
+export class HeadAndTail {
   readonly #headBytes: number;
   readonly #tailBytes: number;
   readonly #head: Buffer[] = [];

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { probeSandbox, runSandboxed, type SandboxedCommand } from '../index.ts';
 import { markedSleep, temporaryFolder, until } from '../testing/project.ts';
-import { Excerpt } from './excerpt.ts';
+import { HeadAndTail } from './head-and-tail.ts';
 
 const run = (command: string, rest: Partial<SandboxedCommand> = {}) =>
   runSandboxed({ sandbox: 'bubblewrap', folder: temporaryFolder(), command, timeoutMs: 100_000, ...rest });
@@ -93,8 +93,8 @@ test('an excerpt is the same however the output is split', () => {
     fc.array(fc.string({ maxLength: 40 })),
     fc.integer({ min: 3, max: 60 }),
     (chunks, limit) => {
-      const split = chunks.reduce((excerpt, chunk) => excerpt.add(Buffer.from(chunk)), new Excerpt(limit));
-      expect(split.toString()).toBe(new Excerpt(limit).add(Buffer.from(chunks.join(''))).toString());
+      const split = chunks.reduce((excerpt, chunk) => excerpt.add(Buffer.from(chunk)), new HeadAndTail(limit));
+      expect(split.toString()).toBe(new HeadAndTail(limit).add(Buffer.from(chunks.join(''))).toString());
       expect(split.toString() === chunks.join('')).toBe(chunks.join('').length <= limit);
     },
   );

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { Duplex } from 'node:stream';
 import { signalGroup } from '../program.ts';
 import { SetupError } from '../setup-error.ts';
-import { Excerpt } from './excerpt.ts';
+import { HeadAndTail } from './head-and-tail.ts';
 import type { Job } from './sandbox.ts';
 import { exceededBy, isDiskLow, type Allowance } from './usage.ts';
 
@@ -55,7 +55,7 @@ export async function supervise(
     stdio: [stdin === undefined ? 'ignore' : 'pipe', 'pipe', 'ignore', ...extraPipes],
   });
   const [, , , infoPipe, ...documentPipes] = child.stdio;
-  const excerpt = new Excerpt(limits.outputBytes);
+  const excerpt = new HeadAndTail(limits.outputBytes);
   child.stdout?.on('data', (chunk: Buffer) => excerpt.add(chunk));
   child.stdin?.on('error', () => {}).end(stdin);
   for (const [index, pipe] of documentPipes.entries()) {

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { byRole, edit, plan, search, startScriptedModel, steps, submit } from '@capstan/demo';
+import { byRole, edit, plan, search, startScriptedModel, inOrder, submit } from '@capstan/demo';
 
 const FILES = {
   'package.json': '{ "type": "module", "scripts": { "test": "node --test" } }\n',
@@ -35,7 +35,7 @@ export function createSmallRepository(path: string) {
 export async function startMendingModel(gate: Promise<unknown> = Promise.resolve()) {
   const script = byRole({
     planner: plan(['greet.js']),
-    coder: steps({ tools: [search('Helo')] }, submit({ summary: 'Mended it.' }, edit('greet.js', 'Helo', 'Hello'))),
+    coder: inOrder({ tools: [search('Helo')] }, submit({ summary: 'Mended it.' }, edit('greet.js', 'Helo', 'Hello'))),
   });
   const model = await startScriptedModel({ reply: (call) => gate.then(() => script(call)) });
   return { ...model, variables: { ANTHROPIC_API_KEY: 'dummy-key', ANTHROPIC_BASE_URL: model.url } };

@@ -1,8 +1,9 @@
+import { plural } from '@capstan/core/plural';
 import type { Ticket } from '@capstan/api/contract/tickets';
 import { getStep, type TicketStep } from '@capstan/api/contract/timeline';
 import { useRead } from '@/api/client';
 import { usd } from '@capstan/core/money/display';
-import { count, plural } from '@/format/quantity';
+import { count } from '@/format/quantity';
 import { dateTime, duration } from '@/format/time';
 import { label } from '@/format/words';
 import { useNow } from '@/hooks/use-now';

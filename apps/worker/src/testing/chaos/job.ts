@@ -19,8 +19,8 @@ export function unreliableModel(random) {
   const check = tapTest('names the world', 'sh greet.sh | grep -q world');
   const script = byRole({
     planner: () => plan(['greet.sh'], { document: `Greet the world. ${stamp('planner')}` }),
-    coder: ({ step }) =>
-      step === 0
+    coder: ({ repliesSoFar }) =>
+      repliesSoFar === 0
         ? { tools: [read('greet.sh')] }
         : submit({ summary: 'Greet the world.' }, write('greet.sh', `echo hello world # ${stamp('coder')}\n`)),
     checker: submit(

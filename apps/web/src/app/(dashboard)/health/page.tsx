@@ -1,10 +1,10 @@
 'use client';
 
+import { plural } from '@capstan/core/plural';
 import { getLoopHealth } from '@capstan/api/contract/loop-health';
 import { Activity } from 'lucide-react';
 import { useRead } from '@/api/client';
 import { useRepositories } from '@/api/pages';
-import { plural } from '@/format/quantity';
 import { Caps, Escalations } from '@/health/caps';
 import { Growth } from '@/health/growth';
 import { Judges } from '@/health/judges';

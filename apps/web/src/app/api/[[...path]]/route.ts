@@ -1,5 +1,6 @@
 import { createApi } from '@capstan/api';
 import { openStore } from '@capstan/store';
+import { followProxyVariables } from '@capstan/workspace/proxy';
 
 function required(name: string): string {
   const value = process.env[name];
@@ -8,6 +9,7 @@ function required(name: string): string {
 }
 
 async function start() {
+  await followProxyVariables();
   const key = required('CAPSTAN_KEY');
   const store = await openStore(required('DATABASE_URL'), { encryptionKey: key });
   return createApi({ store, key, url: process.env.CAPSTAN_URL, env: process.env });

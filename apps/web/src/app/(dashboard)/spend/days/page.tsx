@@ -1,10 +1,10 @@
 'use client';
 
+import { plural } from '@capstan/core/plural';
 import { getDaysSpend, type DaysSpend } from '@capstan/api/contract/spend';
 import { useRead } from '@/api/client';
 import { useCursor } from '@/api/pages';
 import { usd } from '@capstan/core/money/display';
-import { plural } from '@/format/quantity';
 import { useUrlState } from '@/hooks/use-url-state';
 import { DaysChart } from '@/spend/charts';
 import { dayName, spendHref } from '@/spend/period';

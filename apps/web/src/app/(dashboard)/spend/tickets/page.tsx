@@ -1,11 +1,11 @@
 'use client';
 
+import { plural } from '@capstan/core/plural';
 import { listSpendTickets, type TicketShare } from '@capstan/api/contract/spend';
 import { SLICES, type Slice } from '@capstan/core/money/slices';
 import { useRead } from '@/api/client';
 import { useCursor } from '@/api/pages';
 import { usd } from '@capstan/core/money/display';
-import { plural } from '@/format/quantity';
 import { label } from '@/format/words';
 import { useUrlState } from '@/hooks/use-url-state';
 import { dayName, monthName, spendHref } from '@/spend/period';
