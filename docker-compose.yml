@@ -47,7 +47,8 @@ services:
         - CMD
         - node
         - --eval
-        - "fetch('http://127.0.0.1:4400/api/health?worker=false').then((reply) => process.exit(reply.ok ? 0 : 1))"
+        # No spaces, at which Podman would split it.
+        - "fetch('http://127.0.0.1:4400/api/health?worker=false').then((reply)=>process.exit(reply.ok?0:1))"
       interval: 15s
       start_period: 60s
 
