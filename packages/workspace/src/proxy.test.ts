@@ -14,11 +14,14 @@ test('calls go through the proxy, except those to this machine', async () => {
   await once(proxy.listen(0, '127.0.0.1'), 'listening');
   const before = getGlobalDispatcher();
   onTestFinished(() => (proxy.close(), setGlobalDispatcher(before), void vi.unstubAllEnvs()));
-  for (const name of ['https_proxy', 'http_proxy']) vi.stubEnv(name, `http://127.0.0.1:${proxy.address().port}`);
+  for (const name of ['https_proxy', 'http_proxy']) vi.stubEnv(name, `127.0.0.1:${proxy.address().port}`);
   await followProxyVariables();
 
   await expect(fetch('https://model.invalid/')).rejects.toMatchObject({ cause: { message: 'Request was cancelled.' } });
   const local = await serve((_, response) => response.end('direct'));
   expect(await (await fetch(local.url)).text()).toBe('direct');
   expect(asked).toEqual(['model.invalid:443']);
+
+  vi.stubEnv('https_proxy', 'ftp://127.0.0.1');
+  await expect(followProxyVariables()).rejects.toThrow('HTTPS_PROXY is not');
 });

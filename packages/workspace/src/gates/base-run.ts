@@ -64,7 +64,7 @@ async function measure(bench: Bench): Promise<BaseRun> {
   return inCheckout(bench, baseCommit, async (checkout) => {
     await checkout.install();
     const site = { bench, checkout, tree, timeoutMs };
-    const suite = settings.test ? await runAllowingFlakes(site, settings.test, () => true) : null;
+    const suite = settings.test ? await runAllowingFlakes(site, settings.test, 'go-on', () => true) : null;
     const checks = await runChecks(site);
     const checkFailures = checks.failed.map(({ failure }) => failure);
     const failedChecks = checks.failed.map(asOldCheck);

@@ -57,6 +57,19 @@ describe('blame', () => {
     expect((await judge({ stray: 'x' })).failures[0].detail).toContain('other than its inherited failures');
   });
 
+  test("a test that fails on the base hides neither another runner's failure nor missed coverage", async () => {
+    const report = '<testsuite><testcase classname="A" name="old"><failure message="no"/></testcase></testsuite>';
+    const java = `mkdir -p target/failsafe-reports && echo '${report}' > target/failsafe-reports/TEST-A.xml`;
+    const { judge } = await createBench(
+      { ...NODE_PROJECT, 'pom.xml': '<project/>', 'test/old.test.js': nodeTests(BROKEN), 'coverage.txt': '' },
+      { setup: null, test: `${java} && node --test && cat coverage.txt` },
+    );
+    const { failures, inherited } = await judge({ 'math.js': WRONG_MATH });
+    expect([failingTests(failures), inherited.length]).toEqual([['test/math.test.js > adds'], 2]);
+    const missed = 'Jest: "global" coverage threshold for lines (90%) not met: 80%';
+    expect((await judge({ 'coverage.txt': missed })).failures[0].detail).toContain(missed);
+  });
+
   test('a test that fails and then passes is flaky, unless the ticket is to mend it', async () => {
     const flaky = `test('warms up', () => {
       const fs = require('node:fs');

@@ -3,18 +3,19 @@ import { explainFailures } from '../reports/feedback.ts';
 import type { TestResult } from '../reports/report.ts';
 import type { BaseRun } from './base-run.ts';
 import { commandFailure, failedIn, faultOf, foundNoTests } from './run-fault.ts';
-import { runTests, type TestSite, type TestRun } from './test-run.ts';
+import { runTests, type RunMode, type TestSite, type TestRun } from './test-run.ts';
 
 /** Runs a command, and once more if a test that matters fails. A test that passes either time is flaky. */
 export async function runAllowingFlakes(
   site: TestSite,
   command: string,
+  mode: RunMode,
   mayBeFlaky: (test: TestResult) => boolean,
 ): Promise<{ run: TestRun; flaky: string[] }> {
-  const first = await runTests(site, command, 'go-on');
+  const first = await runTests(site, command, mode);
   if (!first.report || faultOf(first, site.timeoutMs) || !failedIn(first).some(mayBeFlaky))
     return { run: first, flaky: [] };
-  const second = await runTests(site, command, 'go-on');
+  const second = await runTests(site, command, mode);
   if (!second.report || faultOf(second, site.timeoutMs)) return { run: first, flaky: [] };
 
   const earlier = new Map(first.report.tests.map((test) => [test.name, test]));

@@ -11,8 +11,11 @@ import { cleanerOf, type Bench } from './bench.ts';
 
 export const OUTPUT_LIMIT = 16_000_000;
 const REPORTS_LIMIT_BYTES = 100_000_000;
-const SUREFIRE_REPORTS = '**/target/surefire-reports/TEST-*.xml';
-const MAVEN_WENT_ON = /^\[ERROR\] There (are test failures|was a timeout)/m;
+const MAVEN_REPORTS = '**/target/*-reports/TEST-*.xml';
+const MAVEN_WENT_ON = /^\[ERROR\] There (are test failures|was a timeout)|^\[ERROR\] Tests run: /m;
+/** How Jest, Vitest and pytest-cov put it. They have one exit code for this and for a failed test. */
+const COVERAGE_MISSED =
+  /^(Jest: .*threshold.* not met|Jest: .*does not meet|ERROR: Coverage .* does not meet|FAIL Required test coverage)/m;
 
 /** A checkout in which tests are run. */
 export interface TestSite {
@@ -22,6 +25,9 @@ export interface TestSite {
   timeoutMs: number;
 }
 
+/** With `go-on`, a failed test neither stops the command nor sets its exit code, as far as the recorders can see to it. */
+export type RunMode = 'record' | 'go-on';
+
 export interface TestRun extends RunResult {
   command: string;
   /** Null when the runner gave no result for each test. */
@@ -30,21 +36,18 @@ export interface TestRun extends RunResult {
   wentOn?: boolean;
 }
 
-/**
- * Runs a test command and gathers its result for each test, from whatever the runner offers. With `go-on`, a failed
- * test neither stops the command nor sets its exit code, as far as the recorders can see to that.
- */
+/** Runs a test command and gathers its result for each test, from whatever the runner offers. */
 export async function runTests(
   { bench, checkout, tree, timeoutMs }: TestSite,
   command: string,
-  mode: 'record' | 'go-on' = 'record',
+  mode: RunMode = 'record',
 ): Promise<TestRun> {
   const { settings, signal } = bench;
   const folder = await mkdtemp(join(await realpath(checkout.scratch.host), 'run-'));
   await installRecorders(folder);
   // A repository that writes its own report is run exactly as it is.
   const isRecorded = !settings.report || (command !== settings.test && command !== settings.quickTest);
-  const glob = settings.report ?? (tree.has('pom.xml') ? SUREFIRE_REPORTS : '');
+  const glob = settings.report ?? (tree.has('pom.xml') ? MAVEN_REPORTS : '');
   const script = join(checkout.scratch.sandbox, basename(folder), 'run.sh');
   const words = ['bash', script, command, glob, isRecorded ? mode : 'plain'];
   const run = await checkout.run(words.map(shellWord).join(' '), {
@@ -62,7 +65,10 @@ export async function runTests(
   const files = await readWritten(join(folder, 'results'), /\.report$/);
   const journals = await readWritten(join(folder, 'results'), /\.jsonl$/);
 
-  let report = files && journals ? readRun({ files, journals, output }) : unreadable('The reports are over 100 MB.');
+  let report =
+    files && journals
+      ? readRun({ files, journals, output }, !!settings.report)
+      : unreadable('The reports are over 100 MB.');
   if (settings.report && command === settings.test && files?.length === 0) {
     report = unreadable(`The run wrote no report at ${settings.report}.`);
   }
@@ -73,9 +79,10 @@ export async function runTests(
     title: tidy(title).slice(0, 500).toWellFormed(),
     message: message && tidy(message),
   }));
-  const wentOn = (await exists(join(folder, 'went-on'))) || MAVEN_WENT_ON.test(output);
+  const mavenWentOn = isRecorded && mode === 'go-on' && MAVEN_WENT_ON.test(output);
+  const wentOn = mavenWentOn || (await exists(join(folder, 'went-on')));
   // A failure that was passed over and is in no report, say because the output was redirected, must not be lost.
-  const isUnreported = wentOn && !tests?.some(({ outcome }) => outcome === 'failed');
+  const isUnreported = wentOn && (!tests?.some(({ outcome }) => outcome === 'failed') || COVERAGE_MISSED.test(output));
   return {
     ...run,
     exitCode: isUnreported && run.exitCode === 0 ? 1 : run.exitCode,

@@ -38,7 +38,14 @@ export async function testsGate(
   const excused = before.filter((test) => test.outcome === 'failed' && !mustPass(test));
   const blamedAlready = new Set(checked.filter(({ outcome }) => outcome === 'failed').map(({ name }) => name));
   const settled = new Set([...blamedAlready, ...excused.map(({ name }) => name)]);
-  const { run, flaky } = await runAllowingFlakes(site, command, (test) => !settled.has(test.name) && !mustPass(test));
+  // With nothing to excuse, the command's own exit code is the better witness.
+  const mode = before.some(({ outcome }) => outcome === 'failed') ? 'go-on' : 'record';
+  const { run, flaky } = await runAllowingFlakes(
+    site,
+    command,
+    mode,
+    (test) => !settled.has(test.name) && !mustPass(test),
+  );
 
   const known = new Set(before.map(({ name }) => name));
   // A test that the checker wrote must not stand in for one that the coder removed.

@@ -15,20 +15,20 @@ export function readReportFile(content: string): Report {
     : unreadable('The report is neither JUnit XML nor TAP.');
 }
 
-/** All that one run said about its tests. Null when it gave no result for each test. */
-export function readRun({
-  files,
-  journals,
-  output,
-}: {
-  files: string[];
-  journals: string[];
-  output: string;
-}): Report | null {
-  if (files.length > 0) return joinReports(files.map(readReportFile));
-  const reports = [...journals.map(readJournal), readGoOutput(output), readCargoOutput(output)].filter(
-    (report) => !!report,
-  );
+/**
+ * All that one run said about its tests. Null when it gave no result for each test.
+ * @param filesSayAll The repository writes a report of its own, which the other sources would only repeat.
+ */
+export function readRun(
+  { files, journals, output }: { files: string[]; journals: string[]; output: string },
+  filesSayAll = true,
+): Report | null {
+  const reports = files.map(readReportFile);
+  if (reports.length === 0 || !filesSayAll) {
+    reports.push(
+      ...[...journals.map(readJournal), readGoOutput(output), readCargoOutput(output)].filter((report) => !!report),
+    );
+  }
   if (reports.length > 0) return joinReports(reports);
 
   const xml = output.search(/^<testsuites?[\s>]|(?<=\?>)<testsuites?[\s>]/m);

@@ -78,21 +78,25 @@ test('pytest, with parameters, a file that does not load and a command that sets
 });
 
 test('unittest, with subtests', async () => {
-  const { outcomes, said } = await resultsOf({
-    'tests/test_calc.py':
-      'import unittest\n\nclass Calc(unittest.TestCase):\n    def test_fine(self):\n        pass\n\n    def test_each(self):\n        for n in (1, 2):\n            with self.subTest(n=n):\n                self.assertEqual(n, 1)\n',
-  });
+  const { outcomes, said } = await resultsOf(
+    {
+      'tests/test_calc.py':
+        'import unittest\n\nclass Calc(unittest.TestCase):\n    def test_fine(self):\n        pass\n\n    def test_each(self):\n        for n in (1, 2):\n            with self.subTest(n=n):\n                self.assertEqual(n, 1)\n',
+    },
+    'python3 -m unittest discover --failfast -s tests',
+  );
   expect(outcomes).toEqual(['failed tests/test_calc.py::Calc.test_each', 'passed tests/test_calc.py::Calc.test_fine']);
   expect(said).toMatch(/n=2[^]*2 != 1/);
 });
 
+const LEAVES_A_SERVER = '#[test]\nfn runs() { std::process::Command::new("sleep").arg("999").spawn().unwrap(); }\n';
 const CRATE = {
   'Cargo.toml': '[package]\nname = "calc"\nversion = "0.1.0"\n\n[lib]\ndoctest = false\n',
   'src/lib.rs': '#[test]\nfn adds() { assert_eq!(1 + 1, 3); }\n#[test]\nfn fine() {}\n',
 };
 
 test.runIf(isInstalled('cargo'))('cargo, with a target after the one that fails', async () => {
-  const { outcomes, said } = await resultsOf({ ...CRATE, 'tests/later.rs': '#[test]\nfn runs() {}\n' }, 'cargo test');
+  const { outcomes, said } = await resultsOf({ ...CRATE, 'tests/later.rs': LEAVES_A_SERVER }, 'cargo test');
   expect(outcomes).toEqual(['failed calc > adds', 'passed calc > fine', 'passed tests/later.rs > runs']);
   expect(said).toMatch(/left: 2\s+right: 3/);
 });

@@ -71,7 +71,11 @@ test.each(USERS)('as $who, a command has the toolchains and nothing else of the 
   const tools = '.pyenv/shims .cargo/bin .nvm/versions/node/v1/bin sdk/go/bin maven/bin .local/bin project/bin .'.split(
     ' ',
   );
-  const PATH = [...tools.map((path) => join(user, path)), '/usr/local/bin:/usr/bin:/bin'].join(':');
+  const PATH = [
+    ...tools.map((path) => join(user, path)),
+    `${user}/.local/share/../bin/`,
+    '/usr/local/bin:/usr/bin:/bin',
+  ].join(':');
   const worker = await startWorker(
     { home, address: origin, commands: Object.keys(expected), settings: { setup, services: ['postgres'] } },
     { uid, env: { HOME: user, PATH, SOME_API_KEY: 'planted' } },

@@ -43,9 +43,10 @@ const MANAGERS = [
 export function findToolchains(): Toolchains {
   const home = homedir();
   const isTooWide = (folder: string) => isInside(home, folder) || isInside(tmpdir(), folder);
+  const absolute = [...hostPath().split(':'), dirname(process.execPath)].filter((folder) => isAbsolute(folder));
   // npm puts the project's own tools on PATH when it starts Capstan.
-  const folders = [...new Set([...hostPath().split(':'), dirname(process.execPath)])]
-    .filter((folder) => isAbsolute(folder) && !folder.includes('/node_modules/') && existsSync(folder))
+  const folders = [...new Set(absolute.map((folder) => resolve(folder)))]
+    .filter((folder) => !folder.includes('/node_modules/') && existsSync(folder))
     .filter((folder) => !isTooWide(realpathSync(folder)));
   const programs = TOOLS.flatMap((tool) => folders.map((folder) => join(folder, tool)))
     .filter((program) => existsSync(program))

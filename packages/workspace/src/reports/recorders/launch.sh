@@ -15,8 +15,13 @@ esac
 [[ -e $here/go-on && -z $CAPSTAN_INSIDE_TEST && /dev/stdout -ef /dev/stderr ]] || exec "$program" "$@"
 
 [[ $program != cargo || " $* " == *" --no-fail-fast "* ]] || set -- test --no-fail-fast "${@:2}"
+[[ $program != go ]] || set -- "${@/%-failfast/-failfast=false}"
+# Through a file, since a pipe would stay open for as long as a server that a test left running.
 log=$here/$$.log
-CAPSTAN_INSIDE_TEST=1 "$program" "$@" 2>&1 | tee "$log"
-status=${PIPESTATUS[0]}
+: >"$log"
+CAPSTAN_INSIDE_TEST=1 "$program" "$@" >>"$log" 2>&1 &
+tail --lines=+1 --follow --sleep-interval=0.05 --pid=$! "$log"
+wait $!
+status=$?
 [ "$status" != 0 ] && grep -aq "$failure" "$log" && exec touch "$here/went-on"
 exit "$status"

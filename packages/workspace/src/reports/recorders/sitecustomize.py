@@ -33,6 +33,7 @@ def record_run(runner, suite):
     if not journal.start():
         return run(runner, suite)
     seen = []
+    runner.failfast = runner.failfast and not journal.GOES_ON
     result = run(runner, suite)
     tests = {test.id(): test for owner, test in seen if owner is result}
     seen = None

@@ -16,7 +16,10 @@ export default class Recorder {
   ended = false;
 
   onInit({ config, projects }) {
-    if (goesOn) for (const each of [config, ...projects.map((project) => project.config)]) each.bail = 0;
+    if (goesOn) {
+      for (const each of [config, ...projects.map((project) => project.config)]) each.bail = 0;
+      config.coverage.reportOnFailure = true;
+    }
     this.ignoresUnhandled = config.dangerouslyIgnoreUnhandledErrors;
     note({ event: 'started' });
   }
