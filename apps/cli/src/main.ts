@@ -1,4 +1,4 @@
-import { followProxyVariables } from '@capstan/workspace/proxy';
+import { readProxies } from '@capstan/workspace/proxy';
 import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
 import { explain } from './explain.ts';
@@ -40,7 +40,8 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 
 try {
-  await followProxyVariables();
+  // A bad one would otherwise show only in the log of a worker that does not start.
+  readProxies();
   const asked = COMMANDS.get(process.argv.slice(2).find((word) => !word.startsWith('-')) ?? '');
   for (const load of asked ? [asked] : COMMANDS.values()) (await load()).register(program);
   await program.parseAsync();

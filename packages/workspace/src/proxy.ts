@@ -11,9 +11,13 @@ function proxyIn(name: string): string {
   throw new Error(`${name} is not the address of an HTTP, HTTPS or SOCKS5 proxy.`);
 }
 
+/** Throws for one that cannot be used. */
+export const readProxies = () => ({ httpProxy: proxyIn('HTTP_PROXY'), httpsProxy: proxyIn('HTTPS_PROXY') });
+
 /** Sends this process's `fetch` through the operator's proxy, as git and the package managers do by themselves. */
 export async function followProxyVariables(): Promise<void> {
-  const [httpProxy, httpsProxy, direct] = [proxyIn('HTTP_PROXY'), proxyIn('HTTPS_PROXY'), variable('NO_PROXY')];
+  const { httpProxy, httpsProxy } = readProxies();
+  const direct = variable('NO_PROXY');
   if ((!httpProxy && !httpsProxy) || direct === '*') return;
   const { EnvHttpProxyAgent, setGlobalDispatcher } = await import('undici');
   setGlobalDispatcher(new EnvHttpProxyAgent({ httpProxy, httpsProxy, noProxy: `${LOOPBACK},${direct}` }));

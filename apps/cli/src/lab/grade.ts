@@ -4,6 +4,7 @@ import { fetchRelease } from '@capstan/lab/files/download';
 import { MBPP_PLUS } from '@capstan/lab/files/official';
 import { gradeSamples, type Grade } from '@capstan/lab/grader/grade';
 import { findPython } from '@capstan/lab/grader/python';
+import { followProxyVariables } from '@capstan/workspace/proxy';
 import type { Command } from 'commander';
 import { indented, oneLine, paragraphs } from '../client/text.ts';
 import { print, progress } from '../output.ts';
@@ -18,6 +19,7 @@ export function register(parent: Command): void {
     .argument('<samples>', 'JSON Lines with task_id, and solution or completion')
     .action(async (dataset: string, samplesPath: string, _: unknown, command: Command) => {
       const home = openHome();
+      if (dataset === OFFICIAL) await followProxyVariables();
       const tasks = readTasks(await (dataset === OFFICIAL ? fetchRelease(home, MBPP_PLUS) : readLabFile(dataset)));
       const samples = readSamples(await readLabFile(samplesPath), tasks);
       const python = await findPython(process.env.CAPSTAN_SANDBOX === 'none' ? 'none' : 'bubblewrap');

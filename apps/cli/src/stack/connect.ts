@@ -1,3 +1,4 @@
+import { followProxyVariables } from '@capstan/workspace/proxy';
 import { printFailure } from '../output.ts';
 import { partEnvironment } from './environment.ts';
 import { openHome } from './home.ts';
@@ -14,6 +15,7 @@ export interface Connection {
 /** Reaches `CAPSTAN_URL`, or the stack that runs for this home, or else a temporary one. */
 export async function connect({ needsWorker }: { needsWorker: boolean }): Promise<Connection> {
   const remote = process.env.CAPSTAN_URL?.trim();
+  if (remote) await followProxyVariables();
   if (remote) return remoteConnection(remote);
 
   const session = await openSession(openHome(), { kind: 'client', needsWorker, environment: partEnvironment() });

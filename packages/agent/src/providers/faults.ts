@@ -74,11 +74,10 @@ class Unreachable extends Error {}
 /** The SDKs report a connection that timed out like a reply that did, though only the second can be billed. */
 export const fetchOrUnreachable: typeof fetch = (input, init) =>
   fetch(input, init).catch((error: unknown) => {
-    const proxyStatus = /Proxy response \((\d+)\)/.exec(causesOf(error).join())?.[1];
+    const causes = causesOf(error);
+    const proxyStatus = /Proxy response \((\d+)\)/.exec(causes.join())?.[1];
     if (proxyStatus) throw new Unreachable(`No connection was made (the proxy answered ${proxyStatus})`);
-    const failure = causesOf(error).find(
-      ({ code = '', syscall }) => syscall === 'connect' || NEVER_CONNECTED.test(code),
-    );
+    const failure = causes.find(({ code = '', syscall }) => syscall === 'connect' || NEVER_CONNECTED.test(code));
     // The SDKs drop any error whose text speaks of a timeout.
     throw failure
       ? new Unreachable(`No connection was made (${failure.code?.replace(/TIMED?OUT/, 'NO_ANSWER')})`)

@@ -28,8 +28,7 @@ export function linesReachingRunner({ path, kind, before, after }: FileChange): 
   const signs = kind === 'test' ? ALTERS_RESULTS : [...ALTERS_RESULTS, ...SENSES_TESTS];
   const shows = (sign: RegExp, text: string) => sign.test(text.slice(0, 500));
   const oldLines = before?.split('\n') ?? [];
-  const line = newLines(before, after).find(({ text }) =>
-    signs.some((sign) => shows(sign, text) && !oldLines.some((old) => shows(sign, old))),
-  );
+  const newSigns = signs.filter((sign) => !oldLines.some((old) => shows(sign, old)));
+  const line = newLines(before, after).find(({ text }) => newSigns.some((sign) => shows(sign, text)));
   return line ? [`${path}:${line.line}: ${line.text.trim().slice(0, 120)}`] : [];
 }

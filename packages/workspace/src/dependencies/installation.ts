@@ -56,8 +56,9 @@ export async function saveInstallation(
     outputs.push(path);
   }
   await rename(builder.slot.folders.home, join(draft, 'home'));
-  const masks = await maskSecrets(draft, secretForms(recipe));
-  await refusePackedSecrets(draft, secretForms(recipe));
+  const forms = secretForms(recipe);
+  const masks = await maskSecrets(draft, forms);
+  await refusePackedSecrets(draft, forms);
   const record = { commit: builder.commit, madeIn: builder.slot.folder, outputs, reads, masks, resolved };
   await writeFile(join(draft, 'record.json'), JSON.stringify(record));
 

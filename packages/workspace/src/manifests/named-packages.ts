@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { parse as parseYaml } from 'yaml';
 import { jsonOf, parseOrEmpty, stringsOf, tableAt, tomlOf, type Table } from '../tables.ts';
+import { found } from './found.ts';
 import { isLockFile, isRequirementList } from './paths.ts';
 import { CRATES_INDEX, PUBLIC_REGISTRIES, SHARED_HOST } from './registries.ts';
 import { requirementsIn } from './requirements.ts';
@@ -13,9 +14,6 @@ const LOCKED_FILE = /\b(?:resolved"?|tarball):? "?(file:[^\s",}#]+)/g;
 
 /** Marks a package that the repository itself provides. */
 export const LOCAL = 'local copy of ';
-
-const found = (text: string, pattern: RegExp) =>
-  [...text.matchAll(pattern)].map((match) => match.slice(1).filter(Boolean).join(':'));
 
 /** A host, or a repository where many people share the host. Never the credentials or the version in an address. */
 function source(address: string): string {
