@@ -17,5 +17,5 @@ test.each([
 
 test('an image at the limit is taken, and one that is cut short is not', () => {
   expect(inspect('474946383961 401f 401f')).toEqual({ mediaType: 'image/gif' });
-  expect(inspect('ffd8 ffe1 0100 00')).toEqual({ fault: expect.stringContaining('damaged') });
+  expect(inspect('ffd8 ffe1 0100 00')).toEqual({ fault: 'is not a PNG, JPEG, GIF or WebP image, or is damaged' });
 });

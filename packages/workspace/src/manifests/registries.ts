@@ -1,9 +1,12 @@
-/** Where package managers go when nothing tells them otherwise. */
-export const PUBLIC_REGISTRIES = [
+/** Where Node's and Python's package managers go when nothing tells them otherwise. Their lock files hold addresses there. */
+export const ADDRESSED_REGISTRIES = [
   'registry.npmjs.org',
   'registry.yarnpkg.com',
   'pypi.org',
   'files.pythonhosted.org',
+];
+export const PUBLIC_REGISTRIES = [
+  ...ADDRESSED_REGISTRIES,
   'index.crates.io',
   'repo.maven.apache.org',
   'repo1.maven.org',

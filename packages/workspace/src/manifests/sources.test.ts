@@ -52,6 +52,7 @@ test.each([
     'git@other.test:a',
     'https://GitHub.com:443/user/repo',
     'https://other.test/a.tgz',
+    'https://repo1.maven.org/a.tgz',
     'https://packages.team.test@other.test/a',
     'exec:./a.js',
     'file:../..',

@@ -2,7 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import { isTable } from '../tables.ts';
 import { packagesIn } from './declarations.ts';
 import { ecosystemOf, isLockFile, isRequirementList } from './paths.ts';
-import { CRATES_INDEX, PUBLIC_REGISTRIES, SHARED_HOST } from './registries.ts';
+import { ADDRESSED_REGISTRIES, CRATES_INDEX, SHARED_HOST } from './registries.ts';
 import { INCLUDE, PLAIN_REQUIREMENT } from './requirements.ts';
 
 /** Keys of a lock file whose values describe a package and are never fetched. */
@@ -63,7 +63,7 @@ export function newSourcesIn(path: string, text: string, trusted: Trusted): stri
   const ecosystem = ecosystemOf(path);
   // The base's configuration alone says where modules come from.
   if (ecosystem === 'go') return [];
-  const origins = new Set([...trusted.origins, ...PUBLIC_REGISTRIES.map((host) => `https://${host}`)]);
+  const origins = new Set([...trusted.origins, ...ADDRESSED_REGISTRIES.map((host) => `https://${host}`)]);
 
   return claimsIn(path, text).filter((claim) => {
     if (trusted.claims.has(claim) || claim === `registry+https://${CRATES_INDEX}`) return false;
